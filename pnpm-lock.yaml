@@ -256,12 +256,30 @@ importers:
       '@squad/config':
         specifier: workspace:^
         version: link:../../packages/config
+      '@squad/errors':
+        specifier: workspace:^
+        version: link:../../packages/errors
+      '@squad/formats':
+        specifier: workspace:^
+        version: link:../../packages/formats
       '@squad/git':
         specifier: workspace:^
         version: link:../../packages/git
       '@squad/hygiene':
         specifier: workspace:^
         version: link:../../packages/hygiene
+      '@squad/mask':
+        specifier: workspace:^
+        version: link:../../packages/mask
+      '@squad/paths':
+        specifier: workspace:^
+        version: link:../../packages/paths
+      '@squad/processes':
+        specifier: workspace:^
+        version: link:../../packages/processes
+      '@squad/programs':
+        specifier: workspace:^
+        version: link:../../packages/programs
       '@squad/progress-hooks':
         specifier: workspace:^
         version: link:../../packages/progress-hooks
@@ -271,6 +289,9 @@ importers:
       '@squad/registry':
         specifier: workspace:^
         version: link:../../packages/registry
+      '@squad/run':
+        specifier: workspace:^
+        version: link:../../packages/run
       '@squad/runtime':
         specifier: workspace:^
         version: link:../../packages/runtime
@@ -334,6 +355,12 @@ importers:
       '@exodus/bytes':
         specifier: ^1.16.0
         version: 1.16.0
+      '@squad/errors':
+        specifier: workspace:^
+        version: link:../errors
+      '@squad/mask':
+        specifier: workspace:^
+        version: link:../mask
       '@valibot/to-json-schema':
         specifier: ^1.8.1
         version: 1.8.1(valibot@1.6.0(typescript@5.9.3))
@@ -363,9 +390,9 @@ importers:
         specifier: ^8.20.0
         version: 8.20.0
 
-  packages/git: {}
+  packages/errors: {}
 
-  packages/hygiene:
+  packages/formats:
     dependencies:
       '@exodus/bytes':
         specifier: ^1.16.0
@@ -376,18 +403,12 @@ importers:
       '@lezer/markdown':
         specifier: ^1.8.3
         version: 1.8.3
-      '@squad/git':
+      '@squad/errors':
         specifier: workspace:^
-        version: link:../git
-      '@squad/registry':
+        version: link:../errors
+      '@squad/paths':
         specifier: workspace:^
-        version: link:../registry
-      '@squad/undo':
-        specifier: workspace:^
-        version: link:../undo
-      fast-glob:
-        specifier: ^3.3.3
-        version: 3.3.3
+        version: link:../paths
       js-yaml:
         specifier: ^5.6.1
         version: 5.6.1
@@ -397,6 +418,52 @@ importers:
       smol-toml:
         specifier: ^1.9.1
         version: 1.9.1
+      valibot:
+        specifier: ^1.6.0
+        version: 1.6.0(typescript@5.9.3)
+    devDependencies:
+      '@types/picomatch':
+        specifier: 4.0.3
+        version: 4.0.3
+
+  packages/git:
+    dependencies:
+      '@squad/errors':
+        specifier: workspace:^
+        version: link:../errors
+      '@squad/paths':
+        specifier: workspace:^
+        version: link:../paths
+
+  packages/hygiene:
+    dependencies:
+      '@exodus/bytes':
+        specifier: ^1.16.0
+        version: 1.16.0
+      '@squad/errors':
+        specifier: workspace:^
+        version: link:../errors
+      '@squad/formats':
+        specifier: workspace:^
+        version: link:../formats
+      '@squad/git':
+        specifier: workspace:^
+        version: link:../git
+      '@squad/paths':
+        specifier: workspace:^
+        version: link:../paths
+      '@squad/registry':
+        specifier: workspace:^
+        version: link:../registry
+      '@squad/undo':
+        specifier: workspace:^
+        version: link:../undo
+      fast-glob:
+        specifier: ^3.3.3
+        version: 3.3.3
+      picomatch:
+        specifier: ^4.0.7
+        version: 4.0.7
       valibot:
         specifier: ^1.6.0
         version: 1.6.0(typescript@5.9.3)
@@ -411,6 +478,30 @@ importers:
         specifier: ^4.0.3
         version: 4.0.3
 
+  packages/mask: {}
+
+  packages/paths: {}
+
+  packages/processes: {}
+
+  packages/programs:
+    dependencies:
+      '@squad/errors':
+        specifier: workspace:^
+        version: link:../errors
+      '@squad/mask':
+        specifier: workspace:^
+        version: link:../mask
+      '@squad/processes':
+        specifier: workspace:^
+        version: link:../processes
+      '@squad/run':
+        specifier: workspace:^
+        version: link:../run
+      valibot:
+        specifier: ^1.6.0
+        version: 1.6.0(typescript@5.9.3)
+
   packages/progress-hooks: {}
 
   packages/project:
@@ -421,18 +512,39 @@ importers:
       '@squad/config':
         specifier: workspace:^
         version: link:../config
+      '@squad/errors':
+        specifier: workspace:^
+        version: link:../errors
+      '@squad/formats':
+        specifier: workspace:^
+        version: link:../formats
       '@squad/git':
         specifier: workspace:^
         version: link:../git
       '@squad/hygiene':
         specifier: workspace:^
         version: link:../hygiene
+      '@squad/mask':
+        specifier: workspace:^
+        version: link:../mask
+      '@squad/paths':
+        specifier: workspace:^
+        version: link:../paths
+      '@squad/processes':
+        specifier: workspace:^
+        version: link:../processes
+      '@squad/programs':
+        specifier: workspace:^
+        version: link:../programs
       '@squad/progress-hooks':
         specifier: workspace:^
         version: link:../progress-hooks
       '@squad/registry':
         specifier: workspace:^
         version: link:../registry
+      '@squad/run':
+        specifier: workspace:^
+        version: link:../run
       '@squad/runtime':
         specifier: workspace:^
         version: link:../runtime
@@ -461,6 +573,9 @@ importers:
       '@exodus/bytes':
         specifier: ^1.16.0
         version: 1.16.0
+      '@squad/errors':
+        specifier: workspace:^
+        version: link:../errors
       better-sqlite3:
         specifier: 12.11.1
         version: 12.11.1
@@ -484,6 +599,40 @@ importers:
         specifier: ^8.23.1
         version: 8.23.1
 
+  packages/run:
+    dependencies:
+      '@squad/errors':
+        specifier: workspace:^
+        version: link:../errors
+      '@squad/git':
+        specifier: workspace:^
+        version: link:../git
+      '@squad/mask':
+        specifier: workspace:^
+        version: link:../mask
+      '@squad/paths':
+        specifier: workspace:^
+        version: link:../paths
+      '@squad/processes':
+        specifier: workspace:^
+        version: link:../processes
+      picomatch:
+        specifier: ^4.0.7
+        version: 4.0.7
+      valibot:
+        specifier: ^1.6.0
+        version: 1.6.0(typescript@5.9.3)
+      write-file-atomic:
+        specifier: ^6.0.0
+        version: 6.0.0
+    devDependencies:
+      '@types/picomatch':
+        specifier: 4.0.3
+        version: 4.0.3
+      '@types/write-file-atomic':
+        specifier: ^4.0.3
+        version: 4.0.3
+
   packages/runtime:
     dependencies:
       '@exodus/bytes':
@@ -498,6 +647,18 @@ importers:
       '@squad/config':
         specifier: workspace:^
         version: link:../config
+      '@squad/errors':
+        specifier: workspace:^
+        version: link:../errors
+      '@squad/mask':
+        specifier: workspace:^
+        version: link:../mask
+      '@squad/paths':
+        specifier: workspace:^
+        version: link:../paths
+      '@squad/processes':
+        specifier: workspace:^
+        version: link:../processes
       '@squad/team':
         specifier: workspace:^
         version: link:../team
@@ -535,9 +696,15 @@ importers:
       '@squad/config':
         specifier: workspace:^
         version: link:../config
+      '@squad/errors':
+        specifier: workspace:^
+        version: link:../errors
       '@squad/git':
         specifier: workspace:^
         version: link:../git
+      '@squad/paths':
+        specifier: workspace:^
+        version: link:../paths
       '@squad/progress-hooks':
         specifier: workspace:^
         version: link:../progress-hooks
@@ -563,15 +730,27 @@ importers:
       '@exodus/bytes':
         specifier: ^1.16.0
         version: 1.16.0
+      '@squad/errors':
+        specifier: workspace:^
+        version: link:../errors
+      '@squad/formats':
+        specifier: workspace:^
+        version: link:../formats
       '@squad/git':
         specifier: workspace:^
         version: link:../git
-      '@squad/hygiene':
+      '@squad/mask':
         specifier: workspace:^
-        version: link:../hygiene
+        version: link:../mask
+      '@squad/paths':
+        specifier: workspace:^
+        version: link:../paths
       '@squad/registry':
         specifier: workspace:^
         version: link:../registry
+      '@squad/run':
+        specifier: workspace:^
+        version: link:../run
       fast-glob:
         specifier: ^3.3.3
         version: 3.3.3
@@ -588,6 +767,12 @@ importers:
 
   packages/undo:
     dependencies:
+      '@squad/errors':
+        specifier: workspace:^
+        version: link:../errors
+      '@squad/paths':
+        specifier: workspace:^
+        version: link:../paths
       valibot:
         specifier: ^1.6.0
         version: 1.6.0(typescript@5.9.3)

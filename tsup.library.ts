@@ -2,7 +2,7 @@ import { defineConfig } from "tsup";
 import { embedHook } from "./scripts/embed-hook.ts";
 
 export default defineConfig({
-  entry: ["src/index.ts"],
+  entry: ["src/{index,internal}.ts"],
   format: "esm",
   target: "node20",
   // Its `include` leaves out the other libraries' `dist`, which their own builds may be deleting just now.

@@ -6,18 +6,37 @@ import { ROOT, manifest as rootManifest } from "../scripts/support/checkout.mjs"
 import { APPS, dependenciesOf, LIBRARIES, PACKAGES, siblingsAmong } from "./workspace/packages.ts";
 import { importsOf, sourceFilesOf, terminalUsesOf } from "./workspace/source.ts";
 
-/** The libraries that each library may use. The apps may use any. */
+/** Each holds one idea that many share. Any library may use them, and they use none. */
+const LEAVES = ["errors", "paths", "mask", "processes"];
+/** The other libraries that each library may use. The apps may use any. */
 const ARROWS: Record<string, string[]> = {
+  ...Object.fromEntries(LEAVES.map((name) => [name, []])),
   git: [],
   undo: [],
   registry: [],
   config: [],
   "progress-hooks": [],
-  hygiene: ["registry", "git", "undo"],
-  team: ["registry", "git", "hygiene"],
+  formats: [],
+  run: ["git"],
+  programs: ["run"],
+  hygiene: ["formats", "registry", "git", "undo"],
+  team: ["formats", "run", "registry", "git"],
   scaffold: ["config", "git", "undo", "progress-hooks"],
   runtime: ["config", "team"],
-  project: ["git", "undo", "registry", "config", "progress-hooks", "hygiene", "team", "scaffold", "runtime"],
+  project: [
+    "git",
+    "undo",
+    "registry",
+    "config",
+    "progress-hooks",
+    "formats",
+    "run",
+    "programs",
+    "hygiene",
+    "team",
+    "scaffold",
+    "runtime",
+  ],
 };
 
 /** The stand-alone hook is a program. Its library does not import it. */
@@ -60,7 +79,9 @@ describe.each(PACKAGES)("$name", (workspacePackage) => {
   if (isApp) return;
 
   test("follows its arrows", () => {
-    expect(without(siblingsAmong([...imported, ...installed]), ARROWS[name])).toEqual([]);
+    expect(
+      without(siblingsAmong([...imported, ...installed]), [...ARROWS[name], ...(LEAVES.includes(name) ? [] : LEAVES)]),
+    ).toEqual([]);
   });
 
   test("neither prints nor exits", () => {

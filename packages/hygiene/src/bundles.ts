@@ -1,8 +1,7 @@
 import { lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { addTo, groupBy, memoize } from "./collections.ts";
-import { isBundleByName } from "./conventions/index.ts";
-import { folderOf, inFolder, isWithin, nameOf } from "./paths.ts";
+import { addTo, groupBy, isBundleByName, memoize } from "@squad/formats/internal";
+import { folderOf, inFolder, isWithin, nameOf } from "@squad/paths";
 import { type Roots, within } from "./scan/roots.ts";
 
 const PART = /^(spec|plan|tasks|requirements|design|proposal)\.(md|markdown)$/i;

@@ -1,4 +1,4 @@
-import { groupBy } from "./collections.ts";
+import { groupBy } from "@squad/formats/internal";
 
 /** Groups the items that share a key, directly or through others. Order is kept. */
 export function connected<Item>(items: Item[], keysOf: (item: Item) => string[]): Item[][] {

@@ -1,5 +1,5 @@
+import { byPath } from "@squad/paths";
 import type { GitStatus, SpecRecord } from "@squad/registry";
-import { byPath } from "./paths.ts";
 import type { LinkedTasks } from "./references/linked-tasks.ts";
 import type { Survey } from "./survey.ts";
 

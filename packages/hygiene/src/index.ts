@@ -1,3 +1,5 @@
+export type { Box } from "@squad/formats";
+export { pathsInText, readSpec, type SpecContent } from "@squad/formats";
 export { createMemorySpecStore } from "@squad/registry";
 export type { ArchivePlan } from "./archive/plan-archive.ts";
 export type { Finding } from "./check/check.ts";
@@ -15,6 +17,3 @@ export { readRedirects } from "./references/redirects.ts";
 export type { Duplicates } from "./similarity/find-copies.ts";
 export { similarity } from "./similarity/similarity.ts";
 export type { Specs } from "./specs.ts";
-export type { Box } from "./text/boxes.ts";
-export { pathsInText } from "./text/paths-in-text.ts";
-export { readSpec, type SpecContent } from "./text/read-spec.ts";

@@ -1,9 +1,9 @@
 import { realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { memoize } from "@squad/formats/internal";
 import { findRepository, makeIgnoredFolder, sharedFolder } from "@squad/git";
 import { openSpecStore, type SpecStore } from "@squad/registry";
 import * as v from "valibot";
-import { memoize } from "./collections.ts";
 import { HygieneError } from "./hygiene-error.ts";
 import { resolveSettings, type SpecSettings, TextList, validate } from "./settings.ts";
 import type { Progress, Workspace } from "./workspace.ts";

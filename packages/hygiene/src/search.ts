@@ -1,8 +1,8 @@
 import { join } from "node:path";
+import { decode } from "@squad/formats/internal";
+import { byPath, fold } from "@squad/paths";
 import { readIfPresent } from "./files.ts";
-import { byPath, fold } from "./paths.ts";
 import type { Survey } from "./survey.ts";
-import { decode } from "./text/encoding.ts";
 import { visitEach } from "./workspace.ts";
 
 export interface SearchHit {

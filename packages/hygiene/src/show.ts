@@ -1,11 +1,10 @@
+import { decode, readSpec } from "@squad/formats/internal";
 import { describeSpecs, type SpecRow } from "./describe.ts";
 import { readScanned } from "./files.ts";
 import { HygieneError } from "./hygiene-error.ts";
 import { findReferences } from "./references/find-references.ts";
 import type { LinkedTasks } from "./references/linked-tasks.ts";
 import type { Survey } from "./survey.ts";
-import { decode } from "./text/encoding.ts";
-import { readSpec } from "./text/read-spec.ts";
 
 export interface SpecDetails extends SpecRow {
   /** The files that it declares. Empty means unknown. */

@@ -1,14 +1,13 @@
 import { existsSync } from "node:fs";
+import { asUtf8, memoize } from "@squad/formats/internal";
 import { type FileStatus, readStatus } from "@squad/git";
 import type { SpecRecord } from "@squad/registry";
 import { type BundleFile, type Bundles, fallbackTitle, findBundles, listBundle } from "./bundles.ts";
-import { memoize } from "./collections.ts";
 import { type History, loadHistory } from "./history/file-history.ts";
 import { allRoots, findRoots, type Roots } from "./scan/roots.ts";
 import { gitStatusOf, type Scanned, scan } from "./scan/scan.ts";
 import { type CompactSet, compactSet } from "./similarity/compact-set.ts";
 import { type Copies, findCopies } from "./similarity/find-copies.ts";
-import { asUtf8 } from "./text/encoding.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface Needs {

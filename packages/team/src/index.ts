@@ -1,3 +1,4 @@
+export type { Assignment, Worker, WorkResult } from "@squad/run";
 export type { AgentFields } from "./agents/agents.ts";
 export type { Agent } from "./agents/roster.ts";
 export type { LogEntry } from "./events.ts";
@@ -8,7 +9,6 @@ export { planWaves } from "./plan/plan-waves.ts";
 export { RunError } from "./run/run-error.ts";
 export type { RunEvent, RunOptions, RunPlaces, RunResult, TaskOutcome } from "./run/run-options.ts";
 export { commandWorker } from "./run/shell.ts";
-export type { Assignment, Worker, WorkResult } from "./run/worker.ts";
 export type { Session } from "./sessions.ts";
 export type { TaskFields } from "./tasks/edit.ts";
 export type { TaskInFull, TaskListFilter } from "./tasks/queries.ts";

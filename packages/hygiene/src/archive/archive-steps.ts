@@ -1,8 +1,8 @@
+import { addTo, isMarkdown } from "@squad/formats/internal";
+import { foldersAbove } from "@squad/paths";
 import type { Change, PlanItem } from "@squad/undo";
 import type { Work } from "../check/works.ts";
-import { addTo } from "../collections.ts";
 import { connected } from "../connected.ts";
-import { foldersAbove, isMarkdown } from "../paths.ts";
 import type { Steps } from "../plan.ts";
 import { linkEdits, type Relocation } from "../references/mend-links.ts";
 import type { Reference } from "../references/read-references.ts";

@@ -1,8 +1,8 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
+import { hasSpecName, isArchived, ownArchiveCommand } from "@squad/formats/internal";
+import { folderOf, foldersAbove, inFolder, isWithin, nameOf } from "@squad/paths";
 import { isFinished, isMeantToStay, isPutAway, type Work } from "../check/works.ts";
-import { ownArchiveCommand } from "../conventions/index.ts";
-import { folderOf, foldersAbove, hasSpecName, inFolder, isArchived, isWithin, nameOf } from "../paths.ts";
 import { compileGlob } from "../protection/globs.ts";
 import type { Reference } from "../references/read-references.ts";
 import { canRewrite } from "../references/rewrite.ts";

@@ -1,6 +1,6 @@
+import { dependenciesOf, readFrontMatter } from "@squad/formats/internal";
 import { linkTarget } from "../references/link-target.ts";
 import { type Edit, type Relocation, respell } from "../references/mend-links.ts";
-import { dependenciesOf, readFrontMatter } from "../text/front-matter.ts";
 
 const ENTRY = /^["']?depends[-_]?on["']? *[:=][\s\S]*?(?=^[^\s#-]|^---)/im;
 // From its first character to a comma, bracket, closing quote, comment or the end of the line.

@@ -1,6 +1,6 @@
+import { groupBy } from "@squad/formats/internal";
 import { readIgnoreRules } from "@squad/git";
 import { loadWorks, type Work } from "../check/works.ts";
-import { groupBy } from "../collections.ts";
 import { HygieneError } from "../hygiene-error.ts";
 import { type Plan, unapplied } from "../plan.ts";
 import { findReferences } from "../references/find-references.ts";

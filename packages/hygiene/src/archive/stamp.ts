@@ -1,6 +1,5 @@
+import { archivalOf, findTomlFrontMatter, readFrontMatter } from "@squad/formats/internal";
 import type { Edit } from "../references/mend-links.ts";
-import { archivalOf, readFrontMatter } from "../text/front-matter.ts";
-import { findTomlFrontMatter } from "../text/toml-front-matter.ts";
 
 /** Adds `archived: <date>` to a spec's front matter, or gives it some. A date that is there stays. */
 export function stampEdits(text: string, date: string): Edit[] {

@@ -1,8 +1,8 @@
+import { memoize } from "@squad/formats/internal";
 import { changedSince } from "@squad/git";
-import { memoize } from "../collections.ts";
+import { byPath, foldersAbove } from "@squad/paths";
 import { loadHistory } from "../history/file-history.ts";
 import { HygieneError } from "../hygiene-error.ts";
-import { byPath, foldersAbove } from "../paths.ts";
 import type { RuleName, Severity } from "../settings.ts";
 import type { Survey } from "../survey.ts";
 import type { Evidence, Rule } from "./rule.ts";

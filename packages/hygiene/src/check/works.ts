@@ -1,12 +1,9 @@
+import { DONE_FOLDER, decode, groupBy, type Outline, readOutline } from "@squad/formats/internal";
 import type { SpecRecord } from "@squad/registry";
 import { isTaskList } from "../bundles.ts";
-import { groupBy } from "../collections.ts";
 import { readScanned } from "../files.ts";
-import { SHELF } from "../paths.ts";
 import { isStanding } from "../protection/reasons.ts";
 import type { Survey } from "../survey.ts";
-import { decode } from "../text/encoding.ts";
-import { type Outline, readOutline } from "../text/outline.ts";
 import { visitEach } from "../workspace.ts";
 
 export type OutlinedSpec = SpecRecord & { outline: Outline };
@@ -23,7 +20,7 @@ export interface Work {
 }
 
 const CACHE = "outline-2";
-const ON_SHELF = new RegExp(`(^|/)${SHELF}/`, "i");
+const ON_SHELF = new RegExp(`(^|/)${DONE_FOLDER}/`, "i");
 
 export async function loadWorks(survey: Survey): Promise<Work[]> {
   const units = groupBy(await outline(survey), ({ path }) => survey.bundles.of(path) ?? path);

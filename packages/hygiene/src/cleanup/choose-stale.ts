@@ -1,7 +1,7 @@
+import { groupBy } from "@squad/formats/internal";
+import { byPath } from "@squad/paths";
 import type { GitStatus } from "@squad/registry";
-import { groupBy } from "../collections.ts";
 import { wholeDays } from "../duration.ts";
-import { byPath } from "../paths.ts";
 import type { Known } from "../protection/load-known.ts";
 import {
   type KnownFile,

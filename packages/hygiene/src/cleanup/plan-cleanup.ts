@@ -1,5 +1,5 @@
+import { groupBy } from "@squad/formats/internal";
 import * as v from "valibot";
-import { groupBy } from "../collections.ts";
 import { parseDuration } from "../duration.ts";
 import { type Plan, unapplied } from "../plan.ts";
 import { compileGiven } from "../protection/given-globs.ts";

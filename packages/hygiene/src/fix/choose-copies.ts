@@ -1,4 +1,4 @@
-import { compareText } from "../paths.ts";
+import { compareText } from "@squad/paths";
 import {
   type KnownBundle,
   type KnownFile,

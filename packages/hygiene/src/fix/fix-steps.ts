@@ -1,5 +1,5 @@
+import { groupBy } from "@squad/formats/internal";
 import type { Change, PlanItem } from "@squad/undo";
-import { groupBy } from "../collections.ts";
 import { connected } from "../connected.ts";
 import type { Steps } from "../plan.ts";
 import { linkEdits } from "../references/mend-links.ts";

@@ -1,5 +1,5 @@
+import { memoize } from "@squad/formats/internal";
 import { fingerprint } from "@squad/undo";
-import { memoize } from "../collections.ts";
 import { loadKnown } from "../protection/load-known.ts";
 import { findReferences } from "../references/find-references.ts";
 import { linkTasks, type TaskLink } from "../references/linked-tasks.ts";

@@ -1,5 +1,5 @@
-import { addTo } from "../collections.ts";
-import { byPath, folderOf } from "../paths.ts";
+import { addTo } from "@squad/formats/internal";
+import { byPath, folderOf } from "@squad/paths";
 import type { KnownSpec } from "../protection/reasons.ts";
 import type { CopyFacts, CopyRules, Match, SkipReason } from "./copy-facts.ts";
 

@@ -1,7 +1,8 @@
+import { decode } from "@squad/formats/internal";
+import { byPath } from "@squad/paths";
 import type { GitStatus } from "@squad/registry";
 import * as v from "valibot";
 import { readScanned } from "../files.ts";
-import { byPath } from "../paths.ts";
 import { type Plan, unapplied } from "../plan.ts";
 import { compileGiven } from "../protection/given-globs.ts";
 import { compileGlob } from "../protection/globs.ts";
@@ -9,7 +10,6 @@ import { LinksSchema, type TaskLink } from "../references/linked-tasks.ts";
 import { checkThreshold, TextList, validate } from "../settings.ts";
 import { type Duplicates, describeCopies } from "../similarity/find-copies.ts";
 import type { Survey } from "../survey.ts";
-import { decode } from "../text/encoding.ts";
 import { chooseCopies } from "./choose-copies.ts";
 import type { CopyRules, Match, SkippedPair } from "./copy-facts.ts";
 import { fixSteps } from "./fix-steps.ts";

@@ -1,5 +1,5 @@
-import { memoize } from "../collections.ts";
-import { folderOf } from "../paths.ts";
+import { memoize } from "@squad/formats/internal";
+import { folderOf } from "@squad/paths";
 import type { PathTest } from "../protection/globs.ts";
 
 /** Preferred globs rank first, in order. Then comes the outermost folder of the path that `keepOrder` names. */

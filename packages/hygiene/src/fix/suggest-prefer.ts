@@ -1,5 +1,5 @@
-import { groupBy } from "../collections.ts";
-import { folderOf, foldersAbove, inFolder, isWithin } from "../paths.ts";
+import { groupBy } from "@squad/formats/internal";
+import { folderOf, foldersAbove, inFolder, isWithin } from "@squad/paths";
 import { type KnownSpec, ownProtection } from "../protection/reasons.ts";
 import type { CopyFacts, CopyRules, SkippedPair } from "./copy-facts.ts";
 import { isNewer } from "./match-copies.ts";

@@ -1,6 +1,6 @@
-import { memoize } from "../collections.ts";
+import { memoize } from "@squad/formats/internal";
+import { byPath } from "@squad/paths";
 import { wholeDays } from "../duration.ts";
-import { byPath } from "../paths.ts";
 import type { Survey } from "../survey.ts";
 
 export interface AgedSpec {

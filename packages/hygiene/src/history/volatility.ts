@@ -1,5 +1,5 @@
-import { groupBy } from "../collections.ts";
-import { byPath } from "../paths.ts";
+import { groupBy } from "@squad/formats/internal";
+import { byPath } from "@squad/paths";
 import type { LinkedTasks } from "../references/linked-tasks.ts";
 import type { VolatilityLimits } from "../settings.ts";
 import type { Survey } from "../survey.ts";

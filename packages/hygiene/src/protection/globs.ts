@@ -1,6 +1,6 @@
+import { foldersAbove, nameOf } from "@squad/paths";
 import picomatch from "picomatch";
 import { HygieneError } from "../hygiene-error.ts";
-import { foldersAbove, nameOf } from "../paths.ts";
 
 export type PathTest = (path: string) => boolean;
 

@@ -1,14 +1,19 @@
+import {
+  asksToBeKept,
+  countOpenBoxes,
+  decode,
+  hasSpecName,
+  isArchived,
+  readFrontMatter,
+} from "@squad/formats/internal";
+import { byPath } from "@squad/paths";
 import type { SpecRecord } from "@squad/registry";
 import { isTaskList } from "../bundles.ts";
 import { readScanned } from "../files.ts";
-import { byPath, hasSpecName, isArchived } from "../paths.ts";
 import type { LinkedTasks } from "../references/linked-tasks.ts";
 import { within } from "../scan/roots.ts";
 import { gitStatusOf } from "../scan/scan.ts";
 import type { Survey } from "../survey.ts";
-import { decode } from "../text/encoding.ts";
-import { asksToBeKept, readFrontMatter } from "../text/front-matter.ts";
-import { countOpenBoxes } from "../text/open-boxes.ts";
 import { visitEach } from "../workspace.ts";
 import type { KnownBundle, KnownSpec } from "./reasons.ts";
 

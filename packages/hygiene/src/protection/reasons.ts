@@ -1,5 +1,5 @@
+import { isRecord } from "@squad/formats/internal";
 import type { GitStatus } from "@squad/registry";
-import { isRecord } from "../conventions/index.ts";
 import type { PathTest } from "./globs.ts";
 
 /** Why a spec stays, in the order that they are tried. */

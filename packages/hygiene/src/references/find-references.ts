@@ -1,13 +1,13 @@
 import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { decode, hasSpecName, isMarkdown, isUtf16 } from "@squad/formats/internal";
 import { type Repository, readStatus } from "@squad/git";
+import { compareText, isWithin, projectPath } from "@squad/paths";
 import { isAbsence } from "../files.ts";
-import { compareText, hasSpecName, isMarkdown, isWithin, projectPath } from "../paths.ts";
 import { within } from "../scan/roots.ts";
 import { gitStatusOf } from "../scan/scan.ts";
 import { walk } from "../scan/walk.ts";
 import type { Survey } from "../survey.ts";
-import { decode, isUtf16 } from "../text/encoding.ts";
 import { visitEach, type Workspace } from "../workspace.ts";
 import { type Lookup, type Reference, readReferences } from "./read-references.ts";
 import { namesOf, Targets } from "./targets.ts";

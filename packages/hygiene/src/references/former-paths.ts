@@ -1,9 +1,8 @@
+import { addTo, canonicalBytes, groupBy, hasSpecName } from "@squad/formats/internal";
 import { readCommittedFile, stagedRenames } from "@squad/git";
-import { addTo, groupBy } from "../collections.ts";
+import { nameOf } from "@squad/paths";
 import { sha256 } from "../files.ts";
-import { hasSpecName, nameOf } from "../paths.ts";
 import type { Survey } from "../survey.ts";
-import { canonicalBytes } from "../text/encoding.ts";
 import { readRedirects } from "./redirects.ts";
 
 /**

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { folderOf, foldersAbove, inFolder, nameOf } from "../paths.ts";
+import { folderOf, foldersAbove, inFolder, nameOf } from "@squad/paths";
 
 /** The path that a link leads to. It starts with `..` if that is outside the project. */
 export function linkTarget(from: string, written: string): string {

@@ -1,7 +1,7 @@
 import { unescape as percentDecode } from "node:querystring";
+import { addTo } from "@squad/formats/internal";
+import { compareText, foldersAbove, projectPath } from "@squad/paths";
 import * as v from "valibot";
-import { addTo } from "../collections.ts";
-import { compareText, foldersAbove, projectPath } from "../paths.ts";
 import type { Survey } from "../survey.ts";
 import { formerPaths } from "./former-paths.ts";
 import { namesOf, Targets } from "./targets.ts";

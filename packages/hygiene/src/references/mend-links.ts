@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { folderOf, inFolder, isWithin, nameOf } from "../paths.ts";
-import type { Link } from "../text/links.ts";
+import type { Link } from "@squad/formats/internal";
+import { folderOf, inFolder, isWithin, nameOf } from "@squad/paths";
 import { isPlaceholder, linkTarget, pageSource, siteOf } from "./link-target.ts";
 import { linksIn } from "./read-references.ts";
 

@@ -1,9 +1,6 @@
 import { unescape as percentDecode } from "node:querystring";
+import { dependenciesOf, isMarkdown, type Link, Markdown, readFrontMatter, readLinks } from "@squad/formats/internal";
 import { LARGEST_SPEC } from "../files.ts";
-import { isMarkdown } from "../paths.ts";
-import { dependenciesOf, readFrontMatter } from "../text/front-matter.ts";
-import { type Link, readLinks } from "../text/links.ts";
-import { Markdown } from "../text/markdown.ts";
 import { followLink, linkTarget, pageSource } from "./link-target.ts";
 import type { Targets } from "./targets.ts";
 

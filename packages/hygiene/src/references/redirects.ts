@@ -1,10 +1,10 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { decode } from "@squad/formats/internal";
 import * as v from "valibot";
 import writeFileAtomic from "write-file-atomic";
 import { readIfPresent } from "../files.ts";
 import { HygieneError } from "../hygiene-error.ts";
-import { decode } from "../text/encoding.ts";
 
 const VERSION = 1;
 const FILE = "redirects.json";

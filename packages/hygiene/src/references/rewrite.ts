@@ -1,7 +1,7 @@
 import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { decode, decodesWhole, encodeLike } from "@squad/formats/internal";
 import { sha256 } from "../files.ts";
-import { decode, decodesWhole, encodeLike } from "../text/encoding.ts";
 import { applyEdits, type Edit } from "./mend-links.ts";
 
 export interface Rewrite {

@@ -1,6 +1,6 @@
 import { unescape as percentDecode } from "node:querystring";
-import { addTo, groupBy } from "../collections.ts";
-import { fold, foldersAbove, inFolder, isWithin, nameOf } from "../paths.ts";
+import { addTo, groupBy } from "@squad/formats/internal";
+import { fold, foldersAbove, inFolder, isWithin, nameOf } from "@squad/paths";
 
 interface Mention {
   target: string;

@@ -1,6 +1,6 @@
+import { groupBy } from "@squad/formats/internal";
+import { nameOf } from "@squad/paths";
 import type { SpecMove, SpecRecord } from "@squad/registry";
-import { groupBy } from "../collections.ts";
-import { nameOf } from "../paths.ts";
 
 /** Pairs each new spec with one of the same text that has gone: one of the same name, where there is a choice. */
 export function findMoves(unseen: SpecRecord[], added: SpecRecord[], isGone: (path: string) => boolean): SpecMove[] {

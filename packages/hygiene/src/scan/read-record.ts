@@ -1,8 +1,7 @@
 import { lstatSync, readFileSync, type Stats } from "node:fs";
+import { canonicalBytes, leadingTitle } from "@squad/formats/internal";
 import type { SpecRecord } from "@squad/registry";
 import { isAbsence, LARGEST_SPEC, sha256 } from "../files.ts";
-import { canonicalBytes } from "../text/encoding.ts";
-import { leadingTitle } from "../text/leading-title.ts";
 import type { Workspace } from "../workspace.ts";
 
 /** Sees each file that has to be read, so that no one need read it again. */
@@ -54,10 +53,10 @@ export function readRecord(
   return record.title ? record : withHead(record, bytes);
 }
 
-let headReader: Promise<typeof import("../text/read-head.ts")> | undefined;
+let headReader: Promise<typeof import("./read-head.ts")> | undefined;
 
 async function withHead(record: SpecRecord, bytes: Buffer): Promise<SpecRecord> {
-  headReader ??= import("../text/read-head.ts");
+  headReader ??= import("./read-head.ts");
   const { title, archival } = (await headReader).readHead(bytes);
   return {
     ...record,

@@ -1,9 +1,9 @@
 import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { hasSpecName, USUAL_ROOTS } from "@squad/formats/internal";
+import { foldersAbove, isWithin, nameOf, projectPath } from "@squad/paths";
 import fastGlob from "fast-glob";
-import { USUAL_ROOTS } from "../conventions/index.ts";
 import { HygieneError } from "../hygiene-error.ts";
-import { foldersAbove, hasSpecName, isWithin, nameOf, projectPath } from "../paths.ts";
 import type { Workspace } from "../workspace.ts";
 
 export interface Roots {

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { hasSpecName } from "@squad/formats/internal";
 import type { FileStatus } from "@squad/git";
+import { byPath } from "@squad/paths";
 import type { GitStatus, SpecRecord, SpecUpdate } from "@squad/registry";
-import { byPath, hasSpecName } from "../paths.ts";
 import { visitEach, type Workspace } from "../workspace.ts";
 import { findMoves } from "./moves.ts";
 import { type OnRead, readRecord } from "./read-record.ts";

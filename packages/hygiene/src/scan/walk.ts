@@ -1,7 +1,8 @@
 import { type Dirent, existsSync, readdirSync, statSync } from "node:fs";
+import { isMarkdown } from "@squad/formats/internal";
+import { inFolder } from "@squad/paths";
 import { isAbsence } from "../files.ts";
 import { HygieneError } from "../hygiene-error.ts";
-import { inFolder, isMarkdown } from "../paths.ts";
 import type { Workspace } from "../workspace.ts";
 
 interface Walked {

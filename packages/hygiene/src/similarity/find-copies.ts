@@ -1,9 +1,8 @@
+import { asUtf8, groupBy, memoize } from "@squad/formats/internal";
 import type { SpecRecord } from "@squad/registry";
 import { cached } from "../cache.ts";
-import { groupBy, memoize } from "../collections.ts";
 import { readScanned, sha256 } from "../files.ts";
 import { HygieneError } from "../hygiene-error.ts";
-import { asUtf8 } from "../text/encoding.ts";
 import { visitEach, type Workspace } from "../workspace.ts";
 import { type CompactSet, compactSet } from "./compact-set.ts";
 import { prefixJoin } from "./prefix-join.ts";

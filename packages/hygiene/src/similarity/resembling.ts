@@ -1,7 +1,7 @@
+import { asUtf8, canonicalBytes } from "@squad/formats/internal";
+import { byPath } from "@squad/paths";
 import { readScanned, sha256 } from "../files.ts";
-import { byPath } from "../paths.ts";
 import type { Survey } from "../survey.ts";
-import { asUtf8, canonicalBytes } from "../text/encoding.ts";
 import { visitEach } from "../workspace.ts";
 import { compactSet, ReusableSet } from "./compact-set.ts";
 import { exactSet, jaccard } from "./similarity.ts";

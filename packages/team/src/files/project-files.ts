@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { isAbsolute, relative, resolve } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import { readSpec } from "@squad/hygiene";
+import { readSpec } from "@squad/formats";
 import type { TaskRecord } from "@squad/registry";
 import type { TeamOptions } from "../options.ts";
 import { TeamError } from "../team-error.ts";

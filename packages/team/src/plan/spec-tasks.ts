@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { join, posix } from "node:path";
-import { readSpec, type SpecContent } from "@squad/hygiene";
+import { readSpec, type SpecContent } from "@squad/formats";
 import { projectPath, readProjectText } from "../files/project-files.ts";
 import { TeamError } from "../team-error.ts";
 import type { FileTask } from "./file-task.ts";

@@ -1,4 +1,4 @@
-import { type Box, readSpec } from "@squad/hygiene";
+import { type Box, readSpec } from "@squad/formats";
 import { ID, LETTERED_ID, markedDependencies, spokenDependencies } from "./task-text.ts";
 
 /** A box of a `tasks.md`, with those below it. */

@@ -1,4 +1,4 @@
-import { pathsInText } from "@squad/hygiene";
+import { pathsInText } from "@squad/formats";
 
 export const LETTERED_ID = String.raw`T(?:ASK-?|[A-Z]\d|-)?\d+[a-z]?(?:\.\d+)*`;
 export const ID = String.raw`(?:${LETTERED_ID}|\d+(?:\.\d+[a-z]?)*)`;

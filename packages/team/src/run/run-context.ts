@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import type { Branches } from "@squad/git";
+import type { WorkResult } from "@squad/run";
 import type { Ledger } from "./ledger.ts";
 import type { RunOptions, RunPlaces } from "./run-options.ts";
 import type { RunRecord } from "./run-record.ts";
-import type { WorkResult } from "./worker.ts";
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 

@@ -1,5 +1,5 @@
 import type { Repository } from "@squad/git";
-import type { Worker } from "./worker.ts";
+import type { Worker } from "@squad/run";
 
 /** Where a project's runs live. */
 export interface RunPlaces {

@@ -4,7 +4,7 @@ import { closeSync, openSync } from "node:fs";
 import { devNull } from "node:os";
 import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Worker, WorkResult } from "./worker.ts";
+import type { Worker, WorkResult } from "@squad/run";
 
 const TIME_TO_STOP_MS = 2000;
 /** How long a command can outlive a Squad that was killed. */

@@ -1,4 +1,5 @@
 import { writeFileSync } from "node:fs";
+import type { Worker } from "@squad/run";
 import { readProjectText } from "../files/project-files.ts";
 import type { MergeQueue } from "./merge-queue.ts";
 import { writePrompt } from "./prompt.ts";
@@ -10,7 +11,6 @@ import { lastWords, type Setback, setbacks, someOf } from "./setback.ts";
 import { runShell } from "./shell.ts";
 import { TaskLog } from "./task-log.ts";
 import { TaskWorktree } from "./task-worktree.ts";
-import type { Worker } from "./worker.ts";
 
 export const STOPPED = "The run was stopped.";
 // Only the run's own merges label a conflict with a whole commit id.

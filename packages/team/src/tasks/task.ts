@@ -1,4 +1,4 @@
-import { readSpec } from "@squad/hygiene";
+import { readSpec } from "@squad/formats";
 import type { Bead, TaskRecord } from "@squad/registry";
 import type { FilesOf } from "../files/project-files.ts";
 import { isoTime } from "../time.ts";

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { readSpec } from "@squad/hygiene";
+import { readSpec } from "@squad/formats";
 import type { TeamReader } from "@squad/registry";
 import { type Overlap, overlapsWith, readClaims } from "../files/claimed-files.ts";
 import { declaredFiles, projectPath, readProjectText, specPathOf } from "../files/project-files.ts";

@@ -1,7 +1,7 @@
+import { memoize } from "@squad/formats/internal";
+import { isWithin } from "@squad/paths";
 import picomatch from "picomatch";
-import { memoize } from "../../collections.ts";
 import type { History } from "../../history/file-history.ts";
-import { isWithin } from "../../paths.ts";
 import { type Problem, type Rule, someOf } from "../rule.ts";
 import { mainSpecOf, type Work } from "../works.ts";
 

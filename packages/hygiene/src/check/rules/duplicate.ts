@@ -1,6 +1,6 @@
+import { isArchived, isRecord, ownArchiveCommand } from "@squad/formats/internal";
+import { nameOf } from "@squad/paths";
 import { connected } from "../../connected.ts";
-import { isRecord, ownArchiveCommand } from "../../conventions/index.ts";
-import { isArchived, nameOf } from "../../paths.ts";
 import { type Problem, type Rule, someOf } from "../rule.ts";
 
 /** One finding for each family of copies, however many pairs it makes. */

@@ -1,5 +1,5 @@
-import { ownArchiveCommand } from "../../conventions/index.ts";
-import { nameOf } from "../../paths.ts";
+import { ownArchiveCommand } from "@squad/formats/internal";
+import { nameOf } from "@squad/paths";
 import type { Rule } from "../rule.ts";
 import { isFinished, isMeantToStay, mainSpecOf } from "../works.ts";
 

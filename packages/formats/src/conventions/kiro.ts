@@ -1,8 +1,8 @@
-import { SHELF } from "../paths.ts";
 import type { Convention } from "./convention.ts";
+import { DONE_FOLDER } from "./names.ts";
 
 // Projects sort their features into such folders, which are no features themselves.
-const STAGE = `(?:${SHELF}|active)`;
+const STAGE = `(?:${DONE_FOLDER}|active)`;
 
 export const kiro: Convention = {
   roots: [".kiro/specs"],

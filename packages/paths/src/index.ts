@@ -1,17 +1,6 @@
 import { isAbsolute, relative, resolve, sep } from "node:path";
 
-// Paths in this package are relative to the project root, with `/`. The root itself is "".
-
-const SPEC_NAME = /(^|\/)[^./][^/]*\.(md|markdown)$/i;
-
-/** Whether its links are read and mended. */
-export function isMarkdown(path: string): boolean {
-  return /\.(md|mdx|markdown)$/i.test(path);
-}
-
-export function hasSpecName(path: string): boolean {
-  return SPEC_NAME.test(path);
-}
+// Paths here are relative to the project root, with `/`. The root itself is "".
 
 /** People write a path or a word in any case, and on macOS and Windows such a path works. */
 export function fold(text: string): string {
@@ -54,11 +43,3 @@ export function compareText(a: string, b: string): number {
 export function byPath(a: { path: string }, b: { path: string }): number {
   return compareText(a.path, b.path);
 }
-
-/** Whether a file or folder lies under one called `archive`. */
-export function isArchived(path: string): boolean {
-  return /(^|\/)archive\//i.test(path);
-}
-
-/** The names that projects give to a folder of finished work, as the source of a pattern. */
-export const SHELF = "_?(?:archive[ds]?|completed?|done)";

@@ -1,0 +1,3 @@
+export type { Box } from "./markdown/boxes.ts";
+export { pathsInText } from "./markdown/paths-in-text.ts";
+export { readSpec, type SpecContent } from "./markdown/read-spec.ts";

@@ -1,0 +1,12 @@
+export type { Box } from "./boxes.ts";
+export { asUtf8, canonicalBytes, decode, decodesWhole, encodeLike, isUtf16 } from "./encoding.ts";
+export { archivalOf, asksToBeKept, dependenciesOf, readFrontMatter } from "./front-matter.ts";
+export { leadingTitle } from "./leading-title.ts";
+export { type Link, readLinks } from "./links.ts";
+export { Markdown } from "./markdown.ts";
+export { countOpenBoxes } from "./open-boxes.ts";
+export { type Outline, readOutline } from "./outline.ts";
+export { pathsInText } from "./paths-in-text.ts";
+export { readHead } from "./read-head.ts";
+export { readSpec, type SpecContent } from "./read-spec.ts";
+export { findTomlFrontMatter } from "./toml-front-matter.ts";

@@ -1,0 +1,2 @@
+// For Squad's own packages. Nothing here is promised to stay.
+export {};

@@ -1,0 +1,1 @@
+export type { AgentActivity, Assignment, Usage, UsageLimit, WorkDetails, Worker, WorkResult } from "./worker.ts";
