@@ -2,6 +2,7 @@ export type { Bead, BeadDependency, BeadsFile } from "./beads/bead.ts";
 export { compareTimes } from "./beads/compare-times.ts";
 export { readBeads } from "./beads/read-beads.ts";
 export { RegistryError } from "./registry-error.ts";
+export type { StoredRun, StoredRunCondition, StoredRunEvent, StoredRunReader, StoredRunWriter } from "./run-store.ts";
 export type { GitStatus, ScanEvent, SpecMove, SpecRecord, SpecStore, SpecUpdate } from "./spec-store.ts";
 export { createMemorySpecStore } from "./specs/memory-spec-store.ts";
 export { openSpecStore } from "./specs/open-spec-store.ts";

@@ -1,3 +1,4 @@
+import type { StoredRunReader, StoredRunWriter } from "./run-store.ts";
 import type {
   AgentRecord,
   Dependency,
@@ -95,6 +96,8 @@ export interface TeamReader {
   /** Oldest first. */
   events(filter?: EventFilter): Promise<TeamEvent[]>;
   setting(name: string): Promise<string | null>;
+  /** Squad's own stores have it. */
+  runs?: StoredRunReader | undefined;
 }
 
 /** Each `put` adds its records, or replaces those with the same key. */
@@ -110,4 +113,5 @@ export interface TeamWriter extends TeamReader {
   /** Events are never changed or removed. */
   append(events: readonly NewEvent[]): Promise<void>;
   putSetting(name: string, value: string): Promise<void>;
+  runs?: StoredRunWriter | undefined;
 }

@@ -21,6 +21,8 @@ async function localTeam() {
     await writer.putPlan(1, [{ task: "a", wave: 0, agent: "zoe" }]);
     await writer.append([event("one"), event("two", { task: "a" })]);
     await writer.putSetting("s", "1");
+    await writer.runs.create("pay", { branch: "squad/pay" });
+    await writer.runs.append("pay", [{ type: "started" }]);
   });
   return { place, store };
 }
@@ -28,6 +30,7 @@ async function localTeam() {
 function contents(store: TeamStore) {
   return store.read(async (reader) => {
     const all: unknown[] = [await reader.plan(1), await reader.setting("s")];
+    all.push(await reader.runs.list(), await reader.runs.events("pay"));
     for (const list of ["tasks", "details", "dependencies", "agents", "sessions", "events"])
       all.push(await reader[list]());
     return all;

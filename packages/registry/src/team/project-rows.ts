@@ -19,6 +19,8 @@ const KEYS: { [Name in Table]: keyof TeamSchema[Name] } = {
   team_plans: "session",
   team_events: "seq",
   team_settings: "name",
+  team_runs: "name",
+  team_run_events: "run",
 };
 const TABLES = Object.keys(KEYS) as Table[];
 

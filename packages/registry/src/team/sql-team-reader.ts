@@ -3,6 +3,7 @@ import { inBatches } from "../sql/batches.ts";
 import type { Database } from "../sql/database.ts";
 import type { AgentRecord, Dependency, SessionRecord, TaskDetails, TaskRecord, TeamEvent } from "../team-records.ts";
 import type { CandidateFilter, Moved, TeamReader } from "../team-store.ts";
+import { createSqlRunReader } from "./sql-runs.ts";
 import { agentOf, detailsOf, eventOf, sessionOf, taskOf } from "./team-rows.ts";
 import type { TeamSchema } from "./team-schema.ts";
 
@@ -29,6 +30,7 @@ export function createSqlTeamReader(tables: ProjectTables): TeamReader {
   return {
     now,
     moved,
+    runs: createSqlRunReader(tables),
     async tasks({ ids, statuses } = {}): Promise<TaskRecord[]> {
       let query = db.selectFrom("team_tasks").selectAll().where("project", "=", project);
       if (statuses) query = query.where("status", "in", statuses);

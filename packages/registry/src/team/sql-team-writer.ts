@@ -1,6 +1,7 @@
 import { type Insertable, sql } from "kysely";
 import { insertAll } from "../sql/batches.ts";
 import type { TeamWriter } from "../team-store.ts";
+import { createSqlRunWriter } from "./sql-runs.ts";
 import { createSqlTeamReader, type ProjectTables } from "./sql-team-reader.ts";
 import { agentRow, detailsRow, sessionRow, taskRow } from "./team-rows.ts";
 import type { TeamSchema } from "./team-schema.ts";
@@ -20,6 +21,7 @@ export function createSqlTeamWriter(tables: ProjectTables): TeamWriter {
 
   return {
     ...createSqlTeamReader(tables),
+    runs: createSqlRunWriter(tables),
     putTasks: (tasks) => put("team_tasks", ["id"], tasks.map(taskRow)),
     putDetails: (details) => put("team_task_details", ["id"], details.map(detailsRow)),
     addDependencies(dependencies): Promise<void> {

@@ -1,3 +1,4 @@
+import type { StoredRun } from "../run-store.ts";
 import type { AgentRecord, SessionRecord, TaskDetails, TaskRecord, TeamEvent } from "../team-records.ts";
 import type { TeamSchema } from "./team-schema.ts";
 
@@ -73,4 +74,16 @@ export function sessionRow({ id, targets, startedAt, endedAt }: SessionRecord): 
 
 export function eventOf({ seq, at, type, session, agent, task, data }: Row<"team_events">): TeamEvent {
   return { seq, at, type, session, agent, task, data: JSON.parse(data) };
+}
+
+export function runOf(row: Row<"team_runs">): StoredRun {
+  const { name, number, owner } = row;
+  const times = { ownedAt: row.owned_at, createdAt: row.created_at, updatedAt: row.updated_at };
+  return { name, number, data: JSON.parse(row.data), cursor: row.last_seq, owner, ...times };
+}
+
+export function runRow(run: StoredRun): Row<"team_runs"> {
+  const { name, number, owner } = run;
+  const times = { owned_at: run.ownedAt, created_at: run.createdAt, updated_at: run.updatedAt };
+  return { name, number, data: JSON.stringify(run.data ?? null), last_seq: run.cursor, owner, ...times };
 }

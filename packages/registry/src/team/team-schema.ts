@@ -1,5 +1,5 @@
-import type { ColumnDefinitionBuilder, CreateTableBuilder } from "kysely";
-import { NUMBER } from "../sql/database.ts";
+import type { ColumnDefinitionBuilder, CreateTableBuilder, Kysely } from "kysely";
+import { type AnySchema, type ColumnType, NUMBER } from "../sql/database.ts";
 import type { Format, Migration } from "../sql/migrate.ts";
 import type { AgentState } from "../team-records.ts";
 
@@ -54,16 +54,35 @@ export interface TeamSchema {
     data: string;
   };
   team_settings: { project: string; name: string; value: string };
+  team_runs: {
+    project: string;
+    name: string;
+    number: number;
+    data: string;
+    last_seq: number;
+    owner: string | null;
+    owned_at: number | null;
+    created_at: number;
+    updated_at: number;
+  };
+  team_run_events: { project: string; run: string; seq: number; at: number; data: string };
 }
 
 const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
 
+type Table = CreateTableBuilder<string, string>;
+
+/** Every table's key starts with the project. */
+function tableMaker(db: Kysely<AnySchema>, nameType: ColumnType): (name: keyof TeamSchema, ...key: string[]) => Table {
+  return (name, ...key) =>
+    (db.schema.createTable(name) as Table)
+      .addColumn("project", nameType, required)
+      .addPrimaryKeyConstraint(`${name}_key`, ["project", ...key]);
+}
+
 const migrations: Migration[] = [
   async ({ db, flavor: { nameType, keyType, textType } }): Promise<void> => {
-    const table = (name: keyof TeamSchema, ...key: string[]): CreateTableBuilder<string, string> =>
-      (db.schema.createTable(name) as CreateTableBuilder<string, string>)
-        .addColumn("project", nameType, required)
-        .addPrimaryKeyConstraint(`${name}_key`, ["project", ...key]);
+    const table = tableMaker(db, nameType);
     const index = (on: keyof TeamSchema, name: string, ...columns: string[]): Promise<void> =>
       db.schema
         .createIndex(`${on}_${name}`)
@@ -144,6 +163,25 @@ const migrations: Migration[] = [
     await table("team_settings", "name")
       .addColumn("name", nameType, required)
       .addColumn("value", textType, required)
+      .execute();
+  },
+  async ({ db, flavor: { nameType, textType } }): Promise<void> => {
+    const table = tableMaker(db, nameType);
+    await table("team_runs", "name")
+      .addColumn("name", nameType, required)
+      .addColumn("number", "integer", required)
+      .addColumn("data", textType, required)
+      .addColumn("last_seq", "integer", required)
+      .addColumn("owner", textType)
+      .addColumn("owned_at", NUMBER)
+      .addColumn("created_at", NUMBER, required)
+      .addColumn("updated_at", NUMBER, required)
+      .execute();
+    await table("team_run_events", "run", "seq")
+      .addColumn("run", nameType, required)
+      .addColumn("seq", "integer", required)
+      .addColumn("at", NUMBER, required)
+      .addColumn("data", textType, required)
       .execute();
   },
 ];

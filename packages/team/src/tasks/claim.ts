@@ -53,7 +53,7 @@ export async function giveTask(
 ): Promise<TaskRecord> {
   if (agent.task !== task.id) {
     freeAgent(change, change.holderOf(task.id));
-    const from = isClaimed(task) ? task.assignee : null;
+    const from = isClaimed(task) && task.assignee !== agent.name ? task.assignee : null;
     change.log("task-claimed", { task: task.id, agent: agent.name, data: { from, base: base ?? null } });
   }
   change.updateAgent(agent, { task: task.id, state, lastActivity: change.now });
