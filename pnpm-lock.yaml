@@ -250,9 +250,6 @@ importers:
       '@modelcontextprotocol/client':
         specifier: ^2.6.0
         version: 2.6.0
-      '@modelcontextprotocol/server':
-        specifier: ^2.6.0
-        version: 2.6.0
       '@squad/config':
         specifier: workspace:^
         version: link:../../packages/config
@@ -271,6 +268,9 @@ importers:
       '@squad/mask':
         specifier: workspace:^
         version: link:../../packages/mask
+      '@squad/mcp':
+        specifier: workspace:^
+        version: link:../../packages/mcp
       '@squad/paths':
         specifier: workspace:^
         version: link:../../packages/paths
@@ -307,9 +307,6 @@ importers:
       '@types/write-file-atomic':
         specifier: ^4.0.3
         version: 4.0.3
-      '@valibot/to-json-schema':
-        specifier: ^1.8.1
-        version: 1.8.1(valibot@1.6.0(typescript@5.9.3))
       commander:
         specifier: 14.0.3
         version: 14.0.3
@@ -479,6 +476,30 @@ importers:
         version: 4.0.3
 
   packages/mask: {}
+
+  packages/mcp:
+    dependencies:
+      '@modelcontextprotocol/server':
+        specifier: ^2.6.0
+        version: 2.6.0
+      '@squad/errors':
+        specifier: workspace:^
+        version: link:../errors
+      '@squad/hygiene':
+        specifier: workspace:^
+        version: link:../hygiene
+      '@squad/project':
+        specifier: workspace:^
+        version: link:../project
+      '@squad/team':
+        specifier: workspace:^
+        version: link:../team
+      '@valibot/to-json-schema':
+        specifier: ^1.8.1
+        version: 1.8.1(valibot@1.6.0(typescript@5.9.3))
+      valibot:
+        specifier: ^1.6.0
+        version: 1.6.0(typescript@5.9.3)
 
   packages/paths: {}
 

@@ -37,6 +37,7 @@ const ARROWS: Record<string, string[]> = {
     "scaffold",
     "runtime",
   ],
+  mcp: ["hygiene", "team", "project"],
 };
 
 /** The stand-alone hook is a program. Its library does not import it. */

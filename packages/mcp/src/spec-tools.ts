@@ -1,6 +1,5 @@
 import { HygieneError } from "@squad/hygiene";
 import * as v from "valibot";
-import { squadCommand } from "../../output/words.ts";
 import { fitAside, page } from "./bounds.ts";
 import { type Call, limit, line, numberIn, PAGING, READS, type Tool, text, tool } from "./tool.ts";
 
@@ -121,7 +120,8 @@ const planCleanup = tool({
       cutoff: plan.cutoff,
       wouldRemove: plan.remove.length,
       protectedByReason: tally(plan.protected.map(({ reason }) => reason)),
-      command: squadCommand("spec", "cleanup", "--older-than", olderThan),
+      // The plan has shown that this is a number and a unit.
+      command: `squad spec cleanup --older-than ${olderThan.replace(/\s/g, "")}`,
     };
     return { ...fitAside(summary), ...page(list, plan[list], paging) };
   },

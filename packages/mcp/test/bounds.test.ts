@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { fit, fitAside, page } from "../src/commands/mcp/bounds.ts";
+import { fit, fitAside, page } from "../src/bounds.ts";
 
 const text = fc
   .tuple(fc.constantFrom("a", "長", "a🍎", "\u0001", '"'), fc.nat(9000))

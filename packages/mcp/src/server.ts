@@ -1,8 +1,8 @@
 import { type CallToolResult, McpServer, type StandardSchemaWithJSON } from "@modelcontextprotocol/server";
+import { messageOf } from "@squad/errors";
 import { openProject } from "@squad/project";
 import { toStandardJsonSchema } from "@valibot/to-json-schema";
-import manifest from "../../../package.json" with { type: "json" };
-import { describeFailure } from "../../errors.ts";
+import manifest from "../package.json" with { type: "json" };
 import { fit, fitAside } from "./bounds.ts";
 import { DECISION_TOOLS } from "./decision-tools.ts";
 import { SPEC_TOOLS } from "./spec-tools.ts";
@@ -25,8 +25,14 @@ const NEXT_STEPS: Record<string, string> = {
   "no-such-agent": "Give the name that you gave to claim_task.",
 };
 
-/** A server for the project that `folder` is in. */
-export function createServer(folder: string): McpServer {
+export interface McpProjectOptions {
+  /** A folder in the project to serve. */
+  folder: string;
+  /** What the agent is told of an error. Default: the error's own code and message. */
+  describeFailure?(error: unknown): { code: string; message: string };
+}
+
+export function createServer(options: McpProjectOptions): McpServer {
   const server = new McpServer(
     { name: "squad", title: "Squad", version: manifest.version },
     { instructions: INSTRUCTIONS, capabilities: { tools: { listChanged: false } } },
@@ -36,7 +42,7 @@ export function createServer(folder: string): McpServer {
   for (const tool of [...SPEC_TOOLS, ...TASK_TOOLS, ...DECISION_TOOLS]) {
     const { name, title, description, annotations } = tool;
     server.registerTool(name, { title, description, annotations, inputSchema: listedOnly(tool) }, (args, context) => {
-      const start = (): Promise<CallToolResult> => call(tool, args, folder, context.mcpReq.signal);
+      const start = (): Promise<CallToolResult> => call(tool, args, options, context.mcpReq.signal);
       latest = latest?.then(start, start) ?? start();
       return latest;
     });
@@ -50,7 +56,13 @@ function listedOnly({ input }: Tool): StandardSchemaWithJSON {
 }
 
 /** The project is opened for each call, so nothing is remembered that could go stale, and no file is held between. */
-async function call(tool: Tool, args: unknown, folder: string, signal: AbortSignal): Promise<CallToolResult> {
+async function call(
+  tool: Tool,
+  args: unknown,
+  options: McpProjectOptions,
+  signal: AbortSignal,
+): Promise<CallToolResult> {
+  const { folder, describeFailure = ownWords } = options;
   const warnings = new Set<string>();
   const warn = (message: string): void => void warnings.add(message);
   try {
@@ -62,6 +74,13 @@ async function call(tool: Tool, args: unknown, folder: string, signal: AbortSign
     const { code, message } = describeFailure(error);
     return { ...resultOf({ error: { code, message, next: NEXT_STEPS[code] } }), isError: true };
   }
+}
+
+function ownWords(error: unknown): { code: string; message: string } {
+  return {
+    code: error instanceof Error && "code" in error ? String(error.code) : "internal",
+    message: messageOf(error),
+  };
 }
 
 function resultOf(data: object): CallToolResult {

@@ -1,8 +1,7 @@
 import type { ToolAnnotations } from "@modelcontextprotocol/server";
 import type { Project } from "@squad/project";
 import * as v from "valibot";
-import { UsageError } from "../../errors.ts";
-import { cutText } from "./bounds.ts";
+import { readArguments } from "./arguments.ts";
 
 export interface Call {
   project: Project;
@@ -34,29 +33,11 @@ export function writes({ idempotent }: { idempotent: boolean }): ToolAnnotations
 
 export function tool<Entries extends v.ObjectEntries>(definition: Definition<Entries>): Tool {
   const input = v.strictObject(definition.input);
-  const known = Object.keys(definition.input).join(", ");
   return {
     ...definition,
     input,
-    async run(args, call): Promise<object> {
-      // Some models send null for each argument that they leave out.
-      const given = Object.fromEntries(Object.entries(args as object).filter(([, value]) => value !== null));
-      const parsed = v.safeParse(input, given, { abortPipeEarly: true });
-      if (!parsed.success) {
-        throw new UsageError(`${parsed.issues.map(describeIssue).join(" ")} ${definition.name} takes: ${known}.`);
-      }
-      // No path, git ref or database key can hold one.
-      const withNul = Object.keys(given).find((name) => String(given[name]).includes("\0"));
-      if (withNul) throw new UsageError(`${withNul} has a NUL character. Remove it.`);
-      return definition.run(parsed.output, call);
-    },
+    run: async (args, call) => definition.run(readArguments(definition.name, input, args), call),
   };
-}
-
-function describeIssue(issue: v.BaseIssue<unknown>): string {
-  const name = cutText(v.getDotPath(issue) ?? "", 100);
-  if (issue.type !== "strict_object") return `${name}: ${cutText(issue.message, 200)}.`;
-  return issue.expected === "never" ? `There is no argument ${name}.` : `${name} is required.`;
 }
 
 /** A short text, such as a name, an id or a path. */
