@@ -304,6 +304,12 @@ importers:
       '@squad/undo':
         specifier: workspace:^
         version: link:../../packages/undo
+      '@squad/web':
+        specifier: workspace:^
+        version: link:../web
+      '@squad/words':
+        specifier: workspace:^
+        version: link:../../packages/words
       '@types/write-file-atomic':
         specifier: ^4.0.3
         version: 4.0.3
@@ -316,12 +322,6 @@ importers:
       picocolors:
         specifier: 1.1.1
         version: 1.1.1
-      playwright-core:
-        specifier: 1.66.1
-        version: 1.66.1
-      preact:
-        specifier: 11.3.0
-        version: 11.3.0
       string-width:
         specifier: ^7
         version: 7.2.0
@@ -346,6 +346,57 @@ importers:
       commander:
         specifier: 14.0.3
         version: 14.0.3
+
+  apps/web:
+    devDependencies:
+      '@hono/node-server':
+        specifier: ^2.1.13
+        version: 2.1.13(hono@4.13.28)
+      '@squad/errors':
+        specifier: workspace:^
+        version: link:../../packages/errors
+      '@squad/formats':
+        specifier: workspace:^
+        version: link:../../packages/formats
+      '@squad/hygiene':
+        specifier: workspace:^
+        version: link:../../packages/hygiene
+      '@squad/paths':
+        specifier: workspace:^
+        version: link:../../packages/paths
+      '@squad/project':
+        specifier: workspace:^
+        version: link:../../packages/project
+      '@squad/run':
+        specifier: workspace:^
+        version: link:../../packages/run
+      '@squad/undo':
+        specifier: workspace:^
+        version: link:../../packages/undo
+      '@squad/words':
+        specifier: workspace:^
+        version: link:../../packages/words
+      axe-core:
+        specifier: ^4.14.1
+        version: 4.14.1
+      diff:
+        specifier: ^8.0.4
+        version: 8.0.4
+      hono:
+        specifier: ^4.13.28
+        version: 4.13.28
+      marked:
+        specifier: 18.4.2
+        version: 18.4.2
+      playwright-core:
+        specifier: 1.66.1
+        version: 1.66.1
+      preact:
+        specifier: 11.3.0
+        version: 11.3.0
+      valibot:
+        specifier: ^1.6.0
+        version: 1.6.0(typescript@5.9.3)
 
   packages/config:
     dependencies:
@@ -798,6 +849,8 @@ importers:
         specifier: ^1.6.0
         version: 1.6.0(typescript@5.9.3)
 
+  packages/words: {}
+
 packages:
 
   '@andrewbranch/untar.js@1.0.4':
@@ -1167,6 +1220,12 @@ packages:
   '@github/copilot-sdk@1.0.15':
     resolution: {integrity: sha512-u7WEeF93PKCimIbzv7qgBh1UcuuaHFMoWEDC7W8/2VUGB9eeMN4Ff4QqgHWYHZSQnK5xGtY9Tx8KdyssU9kTYw==}
     engines: {node: ^20.19.0 || >=22.12.0}
+
+  '@hono/node-server@2.1.13':
+    resolution: {integrity: sha512-/GunSCimhJKMmv3jREzs5qk1DlWxjETtyxlqsQBSEsG7LUUeVpD2VEwrDsCqU4jdedRodnhJpOHW/64iugnQiw==}
+    engines: {node: '>=20'}
+    peerDependencies:
+      hono: ^4 || ^5.0.0-0
 
   '@inquirer/external-editor@1.0.3':
     resolution: {integrity: sha512-RWbSrDiYmO4LbejWY7ttpxczuwQyZLBUyygsA9Nsv95hpzUWwnNTVQmAq3xuh7vNwCp07UTmE5i11XAEExx4RA==}
@@ -1753,6 +1812,10 @@ packages:
     resolution: {integrity: sha512-NZKeq9AfyQvEeNlN0zSYAaWrmBffJh3IELMZfRpJVWgrpEbtEpnjvzqBPf+mxoI287JohRDoa+/nsfqqiZmF6g==}
     engines: {node: '>= 6.0.0'}
 
+  axe-core@4.14.1:
+    resolution: {integrity: sha512-FHfa+lmNjQZfJz1q8wKqIDwC6DExcHt/pkjNQb09a3NPjCKg2rhu5qb2S4r76ASyFNNtuFooJpZe37OgudVGtQ==}
+    engines: {node: '>=4'}
+
   base64-js@1.5.1:
     resolution: {integrity: sha512-AKpaYlHn8t4SVbOHCy+b5+KKgvR4vrsD8vbvrbiQJps7fKDTkjkDry6ji0rUJjC0kzbNePLwzxq8iypo41qeWA==}
 
@@ -2059,6 +2122,10 @@ packages:
 
   highlight.js@10.7.3:
     resolution: {integrity: sha512-tzcUFauisWKNHaRkN4Wjl/ZA07gENAjFl3J/c480dprkGTg5EQstgaNFqBfUqCq54kZRIEcreTsAgF/m2quD7A==}
+
+  hono@4.13.28:
+    resolution: {integrity: sha512-LasKPaq2ZPkVTAOZj374th7lD1UXJx3Pl6dBmGzMi1KAoLd9JIiRABP8mlA3oKKF5JQmVD3EtBMUjVY6CtCwtw==}
+    engines: {node: '>=16.9.0'}
 
   human-id@4.2.2:
     resolution: {integrity: sha512-Z+8unD6em/MJwyrkWQ2M3wygRGI1+MztbutiNwk1DCuEPXOZRWGjtcMPZYP1exY9iNZMhd7ZOSMQSo9WYtiQRw==}
@@ -3330,6 +3397,10 @@ snapshots:
       '@github/copilot-sdk-win32-arm64': 1.0.15
       '@github/copilot-sdk-win32-x64': 1.0.15
 
+  '@hono/node-server@2.1.13(hono@4.13.28)':
+    dependencies:
+      hono: 4.13.28
+
   '@inquirer/external-editor@1.0.3(@types/node@20.19.43)':
     dependencies:
       chardet: 2.2.0
@@ -3762,6 +3833,8 @@ snapshots:
 
   aws-ssl-profiles@1.1.2: {}
 
+  axe-core@4.14.1: {}
+
   base64-js@1.5.1: {}
 
   better-path-resolve@1.0.0:
@@ -4057,6 +4130,8 @@ snapshots:
   has-flag@4.0.0: {}
 
   highlight.js@10.7.3: {}
+
+  hono@4.13.28: {}
 
   human-id@4.2.2: {}
 

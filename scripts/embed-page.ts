@@ -3,12 +3,12 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "rolldown";
 
-const page = fileURLToPath(new URL("../apps/cli/src/commands/report/page", import.meta.url));
+const page = fileURLToPath(new URL("../apps/web/src/page", import.meta.url));
 
 const { output } = await build({
   cwd: page,
   input: "./main.tsx",
-  tsconfig: "./tsconfig.json",
+  tsconfig: "../../tsconfig.json",
   platform: "browser",
   write: false,
   output: { format: "iife", minify: true },

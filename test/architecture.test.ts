@@ -7,7 +7,7 @@ import { APPS, dependenciesOf, LIBRARIES, PACKAGES, siblingsAmong } from "./work
 import { importsOf, sourceFilesOf, terminalUsesOf } from "./workspace/source.ts";
 
 /** Each holds one idea that many share. Any library may use them, and they use none. */
-const LEAVES = ["errors", "paths", "mask", "processes"];
+const LEAVES = ["errors", "paths", "mask", "processes", "words"];
 /** The other libraries that each library may use. The apps may use any. */
 const ARROWS: Record<string, string[]> = {
   ...Object.fromEntries(LEAVES.map((name) => [name, []])),

@@ -2,9 +2,9 @@ import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, statSync 
 import { basename, dirname, isAbsolute, relative, sep } from "node:path";
 import type { Project } from "@squad/project";
 import { fingerprint } from "@squad/undo";
+import { isUntouchedReport } from "@squad/web/report";
 import writeFileAtomic from "write-file-atomic";
 import { Refusal, UsageError } from "../../errors.ts";
-import { isUntouchedReport } from "./document.ts";
 
 // Past any report of 200,000 specs, and short of what a string can hold.
 const LARGEST_REPORT = 256 * 1024 * 1024;

@@ -2,11 +2,11 @@ import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { ProjectReport, ReportOptions } from "@squad/project";
+import { reportDocument } from "@squad/web/report";
 import type { Handler } from "../../action.ts";
 import { command, strong } from "../../output/blocks.ts";
 import { count, squadCommand } from "../../output/words.ts";
 import { fileInTheWay, pathInProject, writePage } from "./destination.ts";
-import { reportDocument } from "./document.ts";
 import { openInBrowser } from "./open-in-browser.ts";
 
 interface Options extends Omit<ReportOptions, "paths"> {

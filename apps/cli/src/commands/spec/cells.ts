@@ -2,6 +2,8 @@ import type { SpecRow } from "@squad/hygiene";
 import { type Block, caution } from "../../output/blocks.ts";
 import { count } from "../../output/words.ts";
 
+export { percent } from "@squad/words";
+
 const DAY = 86_400_000;
 
 type GitStatus = SpecRow["gitStatus"];
@@ -20,11 +22,6 @@ export function days(ageDays: number): string {
 
 export function daysSince(time: string): number {
   return Math.max(0, Math.floor((Date.now() - Date.parse(time)) / DAY));
-}
-
-/** Rounded down, so that only a full match shows as 100%. */
-export function percent(similarity: number): string {
-  return `${Math.floor(similarity * 100 + 1e-9)}%`;
 }
 
 /** Marks a file that git could not bring back. */

@@ -3,8 +3,8 @@ import { openProject, type ProjectReport } from "@squad/project";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { prose, spec, type TestProject, tempProject } from "#testing";
-import { reportDocument } from "../src/commands/report/document.ts";
-import { layOut } from "../src/commands/report/page/team/graph-layout.ts";
+import { layOut } from "../src/page/team/graph-layout.ts";
+import { reportDocument } from "../src/report-document.ts";
 import { withBrowser } from "./browser.ts";
 
 const MARKUP = "</script><!--<img src=x onerror=alert(1)> &amp; $& \u2028'";

@@ -1,0 +1,3 @@
+export { count, lasting, percent, some } from "./amounts.ts";
+export { pathArgument, shellCommand, specCommandOn, squadCommand } from "./commands.ts";
+export { shortener } from "./task-ids.ts";
