@@ -1,19 +1,17 @@
+import { isSquadError, SquadError } from "@squad/errors";
+
 /** The command line asks for something that cannot be done. */
-export class UsageError extends Error {
+export class UsageError extends SquadError<"usage"> {
   override readonly name = "UsageError";
-  readonly code = "usage";
+
+  constructor(message: string) {
+    super("usage", message);
+  }
 }
 
 /** The request was valid and the answer is no, as for a claim that someone else won. */
-export class Refusal extends Error {
+export class Refusal extends SquadError {
   override readonly name = "Refusal";
-
-  constructor(
-    readonly code: string,
-    message: string,
-  ) {
-    super(message);
-  }
 }
 
 interface Failure {
@@ -22,8 +20,6 @@ interface Failure {
   exitCode: 1 | 2;
 }
 
-// Squad's own errors have kebab-case codes. Those of Node and of database drivers are in upper case.
-const OWN_CODE = /^[a-z]+(-[a-z]+)*$/;
 const SYSTEM_FIXES: Record<string, string> = {
   EACCES: "Check its permissions.",
   EPERM: "Check its permissions.",
@@ -39,7 +35,7 @@ export function describeFailure(error: unknown): Failure {
   const code = "code" in error ? String(error.code) : "";
   // Exit 2 promises that nothing changed, which a commit that got no answer cannot.
   const exitCode = error instanceof Refusal || code === "store-unconfirmed" ? 1 : 2;
-  if (OWN_CODE.test(code)) return { code, message: error.message, exitCode };
+  if (isSquadError(error)) return { code, message: error.message, exitCode };
   if ("syscall" in error)
     return { code: "system", message: `${error.message}. ${SYSTEM_FIXES[code] ?? ""}`.trim(), exitCode: 1 };
   return { code: "internal", message: `this is a bug in Squad.\n${error.stack}`, exitCode: 1 };

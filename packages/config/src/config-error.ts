@@ -1,3 +1,5 @@
+import { SquadError } from "@squad/errors";
+
 /** One fault in a team's files. */
 export interface Problem {
   /** Relative to the project root; "" if the fault is in no file. */
@@ -9,15 +11,17 @@ export interface Problem {
   fix: string;
 }
 
-export class ConfigError extends Error {
+export type ConfigErrorCode = "no-team" | "old-layout" | "bad-config" | "missing-variable";
+
+export class ConfigError extends SquadError<ConfigErrorCode> {
   override readonly name = "ConfigError";
 
   constructor(
-    readonly code: "no-team" | "old-layout" | "bad-config" | "missing-variable",
+    code: ConfigErrorCode,
     message: string,
     readonly problems: Problem[] = [],
   ) {
-    super(message);
+    super(code, message);
   }
 }
 

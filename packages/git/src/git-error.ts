@@ -1,13 +1,17 @@
+import { SquadError } from "@squad/errors";
+
+export type GitErrorCode = "git-missing" | "git-failed";
+
 /** Git is not installed, or refused a command. */
-export class GitError extends Error {
+export class GitError extends SquadError<GitErrorCode> {
   override readonly name = "GitError";
 
   constructor(
-    readonly code: "git-missing" | "git-failed",
+    code: GitErrorCode,
     message: string,
     /** Git's exit status, where it ran. */
     readonly status: number | null = null,
   ) {
-    super(message);
+    super(code, message);
   }
 }

@@ -1,4 +1,6 @@
-type HygieneErrorCode =
+import { SquadError } from "@squad/errors";
+
+export type HygieneErrorCode =
   | "bad-duration"
   | "bad-glob"
   | "bad-option"
@@ -15,13 +17,6 @@ type HygieneErrorCode =
   | "unreadable-redirects";
 
 /** The request cannot be met as given. Nothing has changed, and the message says how to put it right. */
-export class HygieneError extends Error {
+export class HygieneError extends SquadError<HygieneErrorCode> {
   override readonly name = "HygieneError";
-
-  constructor(
-    readonly code: HygieneErrorCode,
-    message: string,
-  ) {
-    super(message);
-  }
 }

@@ -1,11 +1,7 @@
-export class ProjectError extends Error {
-  override readonly name = "ProjectError";
+import { SquadError } from "@squad/errors";
 
-  constructor(
-    readonly code: "no-such-folder" | "no-such-session" | "tasks-unreadable" | "no-server" | "plan-changed",
-    message: string,
-    options?: ErrorOptions,
-  ) {
-    super(message, options);
-  }
+export type ProjectErrorCode = "no-such-folder" | "no-such-session" | "tasks-unreadable" | "no-server" | "plan-changed";
+
+export class ProjectError extends SquadError<ProjectErrorCode> {
+  override readonly name = "ProjectError";
 }

@@ -1,4 +1,6 @@
-type RegistryErrorCode =
+import { SquadError } from "@squad/errors";
+
+export type RegistryErrorCode =
   | "store-damaged"
   | "store-too-new"
   | "store-busy"
@@ -12,14 +14,6 @@ type RegistryErrorCode =
   | "beads-invalid";
 
 /** A store or a beads file cannot be used. The message gives the file or server, the cause and the fix. */
-export class RegistryError extends Error {
+export class RegistryError extends SquadError<RegistryErrorCode> {
   override readonly name = "RegistryError";
-
-  constructor(
-    readonly code: RegistryErrorCode,
-    message: string,
-    options?: ErrorOptions,
-  ) {
-    super(message, options);
-  }
 }

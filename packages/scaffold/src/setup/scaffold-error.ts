@@ -1,12 +1,6 @@
-/** A project cannot be set up, added to or migrated as asked. Nothing was changed. */
-export class ScaffoldError extends Error {
-  override readonly name = "ScaffoldError";
+import { SquadError } from "@squad/errors";
 
-  constructor(
-    /** In kebab case, such as `bad-name`. The README lists them. */
-    readonly code: string,
-    message: string,
-  ) {
-    super(message);
-  }
+/** A project cannot be set up, added to or migrated as asked. Nothing was changed. */
+export class ScaffoldError extends SquadError {
+  override readonly name = "ScaffoldError";
 }
