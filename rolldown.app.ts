@@ -41,18 +41,6 @@ export default defineConfig({
       },
     },
     {
-      // Commander loads child_process, and the network stack with it, for a feature that Squad does not use.
-      name: "load-child-process-late",
-      transform: {
-        filter: { id: /commander\/lib\/command\.js$/ },
-        handler: (code) =>
-          code.replace(
-            "require('node:child_process')",
-            "{ get spawn() { return require('node:child_process').spawn } }",
-          ),
-      },
-    },
-    {
       name: "make-runnable",
       writeBundle: () => chmodSync("dist/index.js", 0o755),
       generateBundle() {

@@ -16,5 +16,5 @@ const start = {
   env: { CLAUDE_PROJECT_DIR: project.root },
 };
 
-target("installed hook, 500 files / bare Node", timesBareNode(node(".squad/hooks/session-start.mjs"), start), 1.7);
+target("installed hook, 500 files / bare Node", timesBareNode(node(".squad/hooks/session-start.mjs"), start), 2.2);
 figure("squad hook session-start, 500 files / bare Node", timesBareNode(squad("hook", "session-start"), start));

@@ -1,7 +1,6 @@
 // The entry of the script that `squad hook install` writes. It is no part of the library.
 import { fs } from "./builtins.ts";
 import { sessionStart } from "./session-start.ts";
-import { standardInput } from "./standard-input.ts";
 
 /** A host that has stopped listening is no reason to fail. */
 function print(descriptor: 1 | 2, text: string): void {
@@ -12,7 +11,7 @@ function print(descriptor: 1 | 2, text: string): void {
 
 const output = await sessionStart({
   host: /--host[= ](\S+)/.exec(process.argv.slice(2).join(" "))?.[1],
-  input: standardInput(),
+  input: process.stdin,
   env: process.env,
   onWarning: (message) => print(2, `${message}\n`),
 });

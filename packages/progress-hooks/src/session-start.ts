@@ -10,8 +10,6 @@ import { renderReport } from "./render.ts";
 
 /** About as many as fit in a report. Only these are opened. */
 const MOST_SHOWN = 50;
-/** Files beyond these are only counted: asking each for its age would use up the hook's margin on its target. */
-const MOST_AGED = 100;
 
 interface SessionStartOptions {
   /** One of `HOSTS`. Default: `claude`. */
@@ -52,7 +50,7 @@ export async function sessionStart(options: SessionStartOptions): Promise<string
 function reportOn(root: string, session: Session): string {
   const { own, orphans } = classifyProgressFiles(findProgressFiles(root), session);
   const readNewest = (files: FoundFile[]): ReadFile[] =>
-    ageProgressFiles(root, files.slice(0, MOST_AGED))
+    ageProgressFiles(root, files)
       .slice(0, MOST_SHOWN)
       .map((file) => readProgressFile(root, file));
   return renderReport({

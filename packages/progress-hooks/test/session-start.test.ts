@@ -168,9 +168,9 @@ describe("the report", () => {
     }
   });
 
-  test("opens with the newest of 100 orphans, though its name is last", async () => {
+  test("opens with the newest of 300 orphans, though its name is last", async () => {
     const p = project({ [file("z")]: state("newest") });
-    for (let i = 0; i < 99; i++) p.write(file(i), state("older"), 2);
+    for (let i = 0; i < 299; i++) p.write(file(i), state("older"), 2);
     expect(await run(p)).toMatch(/ORPHAN FILE 1 ---\n.*\nPhase: newest\n/);
   });
 
