@@ -1,23 +1,11 @@
+import { createMasker, type Masker, maskSetting, SECRET_FLAG, SECRET_KEY } from "@squad/mask";
 import { mapStrings, VARIABLE } from "./variables.ts";
 
 const MASK = "***";
-const SECRET_WORD = "(?:key|token|secret|passw(?:or)?d|pwd|auth(?:orization)?|credentials?|cookie|sig)";
-const SECRET_KEY = new RegExp(`${SECRET_WORD}s?$`, "i");
-const SECRET_FLAG = new RegExp(`^-.*${SECRET_WORD}$`, "i");
-/** Each has two groups: what comes before the secret, and the secret. */
-const SECRETS_IN_TEXT = [
-  /(:\/\/[^\s:/@]*:)(\S+)(?=@)/g,
-  /(https?:\/\/)([^\s:/@]+)(?=@)/g,
-  new RegExp(`(${SECRET_WORD}(?:=|: ?)(?:Bearer |Basic )?)([^\\s&]+)`, "gi"),
-  new RegExp(`^(-[\\w-]*${SECRET_WORD}=)(.+)`, "gi"),
-  /([?&]code=)([^\s&]+)/g,
-  /(\bBearer )(\S+)/g,
-  /(^|\W)((?:sk-|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AKIA|AIza)[\w-]{8,})/g,
-];
 
 /** A copy of settings in which all that may be a secret is masked. A `${VAR}` is no secret, and stays. */
 export function maskSecrets<T>(value: T): T {
-  const known = environmentSecrets();
+  const known = environmentMasker();
   return mapStrings(value, (text, path) =>
     isSecretPlace(path) || SECRET_FLAG.test(itemBefore(value, path)) ? mask(text) : maskWithin(text, known),
   );
@@ -27,19 +15,13 @@ export function holdsSecret(value: unknown): boolean {
   return JSON.stringify(maskSecrets(value)) !== JSON.stringify(value);
 }
 
-export function maskWithin(text: string, known = environmentSecrets()): string {
-  return SECRETS_IN_TEXT.reduce(
-    (masked, pattern) => masked.replace(pattern, (_, before: string, secret: string) => before + mask(secret)),
-    known.reduce((masked, secret) => masked.replaceAll(secret, MASK), text),
-  );
+export function maskWithin(text: string, known = environmentMasker()): string {
+  return maskSetting(known.mask(text), mask);
 }
 
 /** A config can put a variable's value anywhere, through process.env. */
-function environmentSecrets(): string[] {
-  return Object.keys(process.env)
-    .filter((name) => SECRET_KEY.test(name) && !/PWD$/.test(name))
-    .map((name) => process.env[name] ?? "")
-    .filter((secret) => secret.length >= 8);
+function environmentMasker(): Masker {
+  return createMasker({ environment: process.env, mark: MASK, patterns: false });
 }
 
 function isSecretPlace(path: string[]): boolean {

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { type CompiledTeam, layoutOf, type Provider } from "@squad/config";
+import { messageOf } from "@squad/errors";
 import { Memory } from "./agents/memory.ts";
 import type { Emit, TeamEvent } from "./events.ts";
 import { readText } from "./files/text-file.ts";
@@ -7,7 +8,6 @@ import { Lockouts } from "./guards/lockouts.ts";
 import { createMask, type Mask } from "./guards/masking.ts";
 import { appendEvent } from "./records/event-log.ts";
 import { addUsage, type Usage } from "./records/metrics.ts";
-import { messageOf } from "./runtime-error.ts";
 import { resolveProvider, secretsOf } from "./sdk/connections.ts";
 import { trimEnvironment } from "./sdk/environment.ts";
 import { findGitHubToken } from "./sdk/login.ts";

@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { type CompiledTeam, routeRequest } from "@squad/config";
+import { messageOf } from "@squad/errors";
 import pLimit, { type LimitFunction } from "p-limit";
 import { Member, type TurnResult } from "./agents/member.ts";
 import { agentRole, COORDINATOR, coordinatorRole } from "./agents/roles.ts";
@@ -10,7 +11,7 @@ import type { RequestStatus } from "./events.ts";
 import { covers, type Lockout } from "./guards/lockouts.ts";
 import type { Ledger, Recording } from "./guards/turn-changes.ts";
 import { SavedSessions } from "./records/saved-sessions.ts";
-import { messageOf, RuntimeError } from "./runtime-error.ts";
+import { RuntimeError } from "./runtime-error.ts";
 import { stopped } from "./sdk/faults.ts";
 
 const LONGEST_REQUEST = 1_000_000;

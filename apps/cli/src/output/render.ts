@@ -1,6 +1,6 @@
 import picocolors from "picocolors";
 import stringWidth from "string-width";
-import { getBorderCharacters, table } from "table";
+import wrapAnsi from "wrap-ansi";
 import type { Block, Span, Table, Tone } from "./blocks.ts";
 import { printable } from "./printable.ts";
 
@@ -48,32 +48,28 @@ function renderTable({ head, rows, numeric = [] }: Table, paint: (span: Span) =>
   const whole = natural.map((_, column) =>
     rows.some(({ [column]: span }) => typeof span === "object" && span.tone === "command"),
   );
-  const columns = fit(natural, whole, room).map((width, column) => ({
-    width,
-    wrapWord: width !== natural[column],
-    alignment: numeric.includes(column) ? ("right" as const) : ("left" as const),
-    paddingLeft: GAP,
-    paddingRight: 0,
-  }));
-  const pad = (row: string[]): string =>
-    columns
-      .map(({ width, alignment }, column) => {
-        const cell = row[column] ?? "";
-        const space = " ".repeat(width - widthOf(cell));
-        return " ".repeat(GAP) + (alignment === "right" ? space + cell : cell + space);
-      })
-      .join("");
-  // Wrapping is many times slower than padding, which tells on a piped list of thousands.
-  const lines = columns.some(({ wrapWord }) => wrapWord)
-    ? table(cells, { border: getBorderCharacters("void"), drawHorizontalLine: () => false, columns })
-        .trimEnd()
-        .split("\n")
-    : cells.map(pad);
-  return lines.map((line) => line.trimEnd());
+  const widths = fit(natural, whole, room);
+  const pad = (text: string, width: number, column: number): string => {
+    const space = " ".repeat(Math.max(0, width - widthOf(text)));
+    return " ".repeat(GAP) + (numeric.includes(column) ? space + text : text + space);
+  };
+  return cells.flatMap((row) => {
+    const parts = widths.map((width, column) => wrap(row[column] ?? "", width));
+    return Array.from({ length: Math.max(...parts.map(({ length }) => length)) }, (_, line) =>
+      widths
+        .map((width, column) => pad(parts[column]?.[line] ?? "", width, column))
+        .join("")
+        .trimEnd(),
+    );
+  });
+}
+
+function wrap(cell: string, width: number): string[] {
+  return widthOf(cell) <= width ? [cell] : wrapAnsi(cell, width, { hard: true }).split("\n");
 }
 
 /** Most cells are plain ASCII, and need not be split into graphemes. */
-function widthOf(text: string): number {
+export function widthOf(text: string): number {
   return /^[ -~]*$/.test(text) ? text.length : stringWidth(text);
 }
 

@@ -1,9 +1,9 @@
 import type { SessionConfigBase } from "@github/copilot-sdk";
 import { resolveEnv } from "@squad/config";
+import { messageOf } from "@squad/errors";
 import type { EventBody } from "../events.ts";
 import { type GuardedTurn, guardTools } from "../guards/tool-guard.ts";
 import { type Ledger, TurnChanges } from "../guards/turn-changes.ts";
-import { messageOf } from "../runtime-error.ts";
 import { serversFor } from "../sdk/connections.ts";
 import { Conversation } from "../sdk/conversation.ts";
 import { stopped, type TurnFault } from "../sdk/faults.ts";

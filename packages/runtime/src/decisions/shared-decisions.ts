@@ -1,6 +1,6 @@
+import { messageOf } from "@squad/errors";
 import type { Emit } from "../events.ts";
 import type { Mask } from "../guards/masking.ts";
-import { messageOf } from "../runtime-error.ts";
 import { DecisionLog, type NewDecision, type Recorded } from "./decision-log.ts";
 import { type Decision, readEntries } from "./entries.ts";
 

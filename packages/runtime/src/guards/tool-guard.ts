@@ -5,7 +5,7 @@ import type {
   ToolResultObject,
 } from "@github/copilot-sdk";
 import type { CompiledTeam } from "@squad/config";
-import { messageOf } from "../runtime-error.ts";
+import { messageOf } from "@squad/errors";
 import { unmaskable } from "../sdk/faults.ts";
 import { isShellTool } from "../sdk/tool-names.ts";
 import type { Turn } from "../sdk/turn.ts";

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import type { CopilotSession, SessionConfigBase, SessionEvent } from "@github/copilot-sdk";
-import { messageOf } from "../runtime-error.ts";
+import { messageOf } from "@squad/errors";
 import { briefly, runtimeLost, TurnFault } from "./faults.ts";
 import { type RuntimeProcess, succeedsWithin } from "./runtime-process.ts";
 import type { Turn } from "./turn.ts";

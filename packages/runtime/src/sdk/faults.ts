@@ -1,15 +1,9 @@
 import type { Provider } from "@squad/config";
+import { SquadError } from "@squad/errors";
 import type { FaultCode } from "../events.ts";
 
 /** Why a turn ended without an answer. */
-export class TurnFault extends Error {
-  constructor(
-    readonly code: FaultCode,
-    message: string,
-  ) {
-    super(message);
-  }
-}
+export class TurnFault extends SquadError<FaultCode> {}
 
 export const stopped = (): TurnFault => new TurnFault("stopped", "The turn was stopped.");
 
