@@ -23,6 +23,7 @@ export type {
   NewEvent,
   SessionRecord,
   TaskDetails,
+  TaskHolds,
   TaskRecord,
   TeamEvent,
 } from "./team-records.ts";

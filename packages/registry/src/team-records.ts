@@ -26,6 +26,19 @@ export interface TaskRecord {
   createdAt: number;
   updatedAt: number;
   closedAt: number | null;
+  holds?: TaskHolds | undefined;
+}
+
+/** What decides whether a bead may start, besides its status and its dependencies. */
+export interface TaskHolds {
+  /** It is deferred until this time, with all that is in it. */
+  until?: number;
+  pinned?: boolean;
+  template?: boolean;
+  /** The targets of its `waits-for` edges for which one closed child is enough. */
+  anyChildOf?: string[];
+  /** Its line is gone from the project's beads file. This is the status that it had. */
+  deletedAs?: string;
 }
 
 export interface TaskDetails {

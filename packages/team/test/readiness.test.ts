@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { graphsIn } from "../src/tasks/readiness.ts";
+import { graphsIn, graphUpstream, graphWithMembers } from "../src/tasks/readiness.ts";
 import { TaskGraph } from "../src/tasks/task-graph.ts";
 import { lines, tempTeam } from "./temp-team.ts";
 
@@ -26,6 +26,7 @@ test("the part of a graph around a task holds it up exactly as the whole does", 
       title: id,
       issue_type: pick(["task", "task", "task", "epic", "epic", "gate"]),
       status: pick(["open", "open", "open", "open", "closed", "closed", "tombstone"]),
+      defer_until: pick([null, null, null, null, "2999-01-01T00:00:00Z"]),
       dependencies: times(pick([0, 0, 1, 1, 2]), () => edge(pick([...ids, "unknown"]), pick(types))),
     }));
   });
@@ -36,6 +37,16 @@ test("the part of a graph around a task holds it up exactly as the whole does", 
       const part = await graphsIn(reader)([task]);
       expect(part.tasks.size).toBeLessThanOrEqual(10);
       expect(part.prerequisitesOf(task.id), task.id).toEqual(whole.prerequisitesOf(task.id));
+      expect(part.holdOn(task), task.id).toBe(whole.holdOn(task));
+      if (task.position > 600) continue;
+      const family = (graph: TaskGraph) => [graph.parentsOf(task.id).sort(), graph.membersOf(task.id).sort()];
+      expect(family(await graphWithMembers(reader, task)), task.id).toEqual(family(whole));
+      const upstream = await graphUpstream(reader, task);
+      const reached = new Set([task, ...whole.workIn(task.id)]);
+      for (const { id } of reached) {
+        expect(upstream.prerequisitesOf(id), task.id).toEqual(whole.prerequisitesOf(id));
+        for (const other of whole.prerequisitesOf(id)) reached.add(other);
+      }
     }
   });
 });

@@ -21,6 +21,7 @@ export function taskOf(row: Row<"team_tasks">): TaskRecord {
     createdAt: row.created_at,
     updatedAt: row.updated_at,
     closedAt: row.closed_at,
+    ...(row.holds && { holds: JSON.parse(row.holds) }),
   };
 }
 
@@ -41,6 +42,7 @@ export function taskRow(task: TaskRecord): Row<"team_tasks"> {
     created_at: task.createdAt,
     updated_at: task.updatedAt,
     closed_at: task.closedAt,
+    holds: task.holds ? JSON.stringify(task.holds) : null,
   };
 }
 

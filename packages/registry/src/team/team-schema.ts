@@ -1,4 +1,5 @@
 import type { ColumnDefinitionBuilder, CreateTableBuilder, Kysely } from "kysely";
+import { holdsOf } from "../beads/holds.ts";
 import { type AnySchema, type ColumnType, NUMBER } from "../sql/database.ts";
 import type { Format, Migration } from "../sql/migrate.ts";
 import type { AgentState } from "../team-records.ts";
@@ -23,6 +24,7 @@ export interface TeamSchema {
     created_at: number;
     updated_at: number;
     closed_at: number | null;
+    holds: string | null;
     /** The last plan that had the task, and its place there. Copied from `team_plans`, so that one index orders claims. */
     session?: number | null;
     plan_position?: number | null;
@@ -183,7 +185,24 @@ const migrations: Migration[] = [
       .addColumn("at", NUMBER, required)
       .addColumn("data", textType, required)
       .execute();
+    await db.schema.alterTable("team_tasks").addColumn("holds", textType).execute();
+    await fillHolds(db);
   },
 ];
+
+/** Format 1 kept these fields only inside the stored bead. */
+async function fillHolds(db: Kysely<TeamSchema>): Promise<void> {
+  const signs = ['"defer_until":"', '"pinned":true', '"is_template":true', "any-children"];
+  const rows = await db
+    .selectFrom("team_task_details")
+    .select(["project", "id", "source"])
+    .where(({ or, eb }) => or(signs.map((sign) => eb("source", "like", `%${sign}%`))))
+    .execute();
+  for (const { project, id, source } of rows) {
+    const holds = holdsOf(JSON.parse(source));
+    const task = db.updateTable("team_tasks").where("project", "=", project).where("id", "=", id);
+    if (holds) await task.set({ holds: JSON.stringify(holds) }).execute();
+  }
+}
 
 export const TEAM_FORMAT: Format = { store: "team", migrations };

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Bead, BeadDependency, Dependency, TaskDetails, TaskRecord } from "@squad/registry";
+import { holdsOf } from "@squad/registry/internal";
 import * as v from "valibot";
 import { isoTime } from "../time.ts";
 
@@ -41,6 +42,7 @@ export function taskOf(bead: Bead, base: TaskRecord): TaskRecord {
     labels: bead.labels ?? [],
     files,
     commit,
+    holds: holdsOf(bead),
     createdAt: bead.created_at ? Date.parse(bead.created_at) : base.createdAt,
     updatedAt: bead.updated_at ? Date.parse(bead.updated_at) : base.updatedAt,
     closedAt: bead.closed_at ? Date.parse(bead.closed_at) : null,

@@ -27,5 +27,9 @@ export async function readOtherLines(reader: TeamReader): Promise<Record<string,
 export async function exportBeads(reader: TeamReader): Promise<Record<string, unknown>[]> {
   const others = await readOtherLines(reader);
   const headers = others.filter((line) => "_schema" in line);
-  return [...headers, ...(await readAllBeads(reader)), ...others.filter((line) => !headers.includes(line))];
+  // As in beads' own export, a deleted bead has no line.
+  const tasks = (await readWholeTasks(reader)).filter(
+    ({ task }) => task.status !== "tombstone" || !task.holds?.deletedAs,
+  );
+  return [...headers, ...tasks.map(beadOf), ...others.filter((line) => !headers.includes(line))];
 }

@@ -2,7 +2,15 @@ import { createHash } from "node:crypto";
 import { statSync } from "node:fs";
 import { hostname } from "node:os";
 import { isDeepStrictEqual } from "node:util";
-import { type Bead, type BeadsFile, compareTimes, readBeads, type TaskDetails, type TaskRecord } from "@squad/registry";
+import {
+  type Bead,
+  type BeadsFile,
+  compareTimes,
+  readBeads,
+  type TaskDetails,
+  type TaskRecord,
+  type TeamReader,
+} from "@squad/registry";
 import { Change } from "../change.ts";
 import { isListTask } from "../files/project-files.ts";
 import type { TeamOptions } from "../options.ts";
@@ -12,8 +20,11 @@ import { isClaimed } from "../tasks/kinds.ts";
 import { freeAgent } from "../tasks/release.ts";
 import { filesInProse, newTask, proseOf } from "../tasks/task.ts";
 import { edgesOf, taskOf, type WholeTask } from "./bead-fields.ts";
+import { hideDeleted, restoreReturned } from "./deleted.ts";
 import { OTHER_LINES, readOtherLines, readWholeTasks } from "./export.ts";
 import { changesWin, laterWins } from "./merge.ts";
+
+const STAMP_FORMAT = 2;
 
 export interface ImportResult {
   added: number;
@@ -30,23 +41,36 @@ export async function importBeads(options: TeamOptions, file: string): Promise<I
 export function beadsSync(options: TeamOptions): () => Promise<void> {
   const { beadsFile: file, store } = options;
   // Each machine and clone that shares a store has a file of its own.
-  const setting = `beads-stamp-${createHash("sha256").update(`${hostname()}\0${file}`).digest("hex").slice(0, 16)}`;
+  const clone = createHash("sha256").update(`${hostname()}\0${file}`).digest("hex").slice(0, 16);
+  const [setting, idsSetting] = [`beads-stamp-${clone}`, `beads-ids-${clone}`];
   let seen: string | null = null;
   return async () => {
     const stats = file && statSync(file, { throwIfNoEntry: false, bigint: true });
     if (!stats) return;
-    const stamp = [stats.size, stats.mtimeNs, stats.ctimeNs, stats.ino].join(":");
+    const stamp = [STAMP_FORMAT, stats.size, stats.mtimeNs, stats.ctimeNs, stats.ino].join(":");
     if (stamp === seen) return;
     if (stamp !== (await store.read((reader) => reader.setting(setting)))) {
       const beads = await readIncoming(options, file);
       await Change.run(options, async (change) => {
-        if (stamp === (await change.writer.setting(setting))) return;
+        const { writer } = change;
+        const [lastStamp, lastIds] = [await writer.setting(setting), await writer.setting(idsSetting)];
+        if (stamp === lastStamp) return;
+        const before: string[] = lastIds ? JSON.parse(lastIds) : lastStamp ? await trackedIds(writer) : [];
+        const ids = { before: new Set(before), after: new Set(beads.issues.map(({ id }) => id)) };
+        await restoreReturned(change, ids);
+        await hideDeleted(change, ids);
         await takeIn(change, beads, { tracking: true });
-        await change.writer.putSetting(setting, stamp);
+        await writer.putSetting(setting, stamp);
+        await writer.putSetting(idsSetting, JSON.stringify([...ids.after]));
       });
     }
     seen = stamp;
   };
+}
+
+/** For a stamp of format 1, which has no list of ids beside it. */
+async function trackedIds(reader: TeamReader): Promise<string[]> {
+  return (await reader.details()).flatMap(({ id, tracked }) => (tracked ? [id] : []));
 }
 
 interface Incoming extends BeadsFile {

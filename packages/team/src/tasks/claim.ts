@@ -6,10 +6,12 @@ import { declaredFiles, type FilesOf } from "../files/project-files.ts";
 import { readWorkspaceHeads } from "../files/workspace.ts";
 import type { TeamOptions } from "../options.ts";
 import { TeamError, TeamRefusal } from "../team-error.ts";
-import { FINISHED, isClaimed, isFinished, isWork, NOT_WORK } from "./kinds.ts";
+import { isoTime } from "../time.ts";
+import { FINISHED, isClaimed, isFinished, isReserved, isWork, NOT_WORK } from "./kinds.ts";
 import { graphsIn } from "./readiness.ts";
 import { freeAgent } from "./release.ts";
 import { describeTask, type Task } from "./task.ts";
+import type { TaskGraph } from "./task-graph.ts";
 
 // The first candidate is usually the one.
 const FIRST_PAGE = 1;
@@ -36,7 +38,7 @@ export async function claimTask(options: TeamOptions, { agent: name, id, force }
     const wanted = id ?? agent.task;
     const task =
       wanted === null
-        ? await nextTask(change, filesOf, claims)
+        ? await nextTask(change, name, filesOf, claims)
         : await namedTask(change, agent, wanted, { force: force === true && id !== undefined, wasDead });
     const claimed = await giveTask(change, agent, task, { state: "working", base: heads.get(name) });
     const others = claims.filter((claim) => claim.task !== task.id);
@@ -69,7 +71,9 @@ async function namedTask(
 ): Promise<TaskRecord> {
   const task = await findTask(change.writer, id);
   if (!isWork(task)) {
-    throw new TeamError("bad-input", `${id} is not a task to work on (its type is ${task.type}). Claim another.`);
+    const isPinned = task.status === "pinned" || task.holds?.pinned;
+    const cause = task.holds?.template ? "it is a template" : isPinned ? "it is pinned" : `its type is ${task.type}`;
+    throw new TeamError("bad-input", `${id} is not a task to work on (${cause}). Claim another.`);
   }
   if (agent.task === id && (force || wasDead || agent.state === "spawning" || agent.state === "running")) return task;
   if (agent.task) {
@@ -83,23 +87,33 @@ async function namedTask(
   if (isClaimed(task)) {
     throw new TeamRefusal("task-taken", `${id} is claimed by ${task.assignee ?? "someone else"}. Claim another task.`);
   }
-  const waits = (await graphsIn(change.writer)([task])).prerequisitesOf(id).map((other) => other.id);
-  if (waits.length > 0 || task.status !== "open") {
-    const named = `${waits.slice(0, 5).join(", ")}${waits.length > 5 ? ` and ${waits.length - 5} more` : ""}`;
-    const cause = waits.length > 0 ? `waits for ${named}` : `is ${task.status}`;
-    throw new TeamRefusal("task-not-ready", `${id} ${cause}. Claim another task, or add --force.`);
+  if (isReserved(task, [agent.name])) {
+    throw new TeamRefusal("task-taken", `${id} is assigned to ${task.assignee}. Claim another task, or add --force.`);
   }
+  const cause = whyNotReady(await graphsIn(change.writer)([task]), task);
+  if (cause) throw new TeamRefusal("task-not-ready", `${id} ${cause}. Claim another task, or add --force.`);
   return task;
 }
 
-async function nextTask(change: Change, filesOf: FilesOf, claims: HeldFiles[]): Promise<TaskRecord> {
+function whyNotReady(graph: TaskGraph, task: TaskRecord): string | null {
+  const waits = graph.prerequisitesOf(task.id).map((other) => other.id);
+  if (waits.length > 0) {
+    return `waits for ${waits.slice(0, 5).join(", ")}${waits.length > 5 ? ` and ${waits.length - 5} more` : ""}`;
+  }
+  const [hold, deferrer] = [graph.holdOn(task), graph.deferrerOf(task.id)];
+  if (hold !== "deferred" || !deferrer) return hold && `is ${hold}`;
+  const until = deferrer.status === "deferred" ? "" : ` until ${isoTime(deferrer.holds?.until ?? null)}`;
+  return `${deferrer.id === task.id ? "" : `is in ${deferrer.id}, which `}is deferred${until}`;
+}
+
+async function nextTask(change: Change, agent: string, filesOf: FilesOf, claims: HeldFiles[]): Promise<TaskRecord> {
   const session = change.openSession?.id;
   const graphOf = graphsIn(change.writer);
   const filter = { session, notTypes: NOT_WORK, finishedStatuses: FINISHED };
   let overlapping = false;
   for (let offset = 0, limit = FIRST_PAGE; ; offset += limit, limit *= 8) {
     const page = await change.writer.candidates({ ...filter, offset, limit });
-    const work = page.filter(isWork);
+    const work = page.filter((task) => isWork(task) && !isReserved(task, [agent]));
     const free = work.filter((task) => overlapsWith(claims, filesOf(task)).length === 0);
     overlapping ||= free.length < work.length;
     const graph = await graphOf(free);

@@ -8,8 +8,8 @@ import { inOrder } from "../plan/order.ts";
 import { TeamError } from "../team-error.ts";
 import { validate, word } from "../validate.ts";
 import { HOLDING, isClaimed, isFinished } from "./kinds.ts";
+import { graphUpstream } from "./readiness.ts";
 import { filesInProse, newTask, proseOf } from "./task.ts";
-import { TaskGraph } from "./task-graph.ts";
 
 export interface TaskFields {
   title?: string | undefined;
@@ -142,7 +142,7 @@ async function setFields(
 }
 
 async function refuseCycles(reader: TeamReader, id: string): Promise<void> {
-  const graph = await TaskGraph.load(reader);
+  const graph = await graphUpstream(reader, await findTask(reader, id));
   const tasksOf = (ids: readonly string[]): TaskRecord[] => ids.flatMap((each) => graph.tasks.get(each) ?? []);
   inOrder(tasksOf([id]), (task) => tasksOf(graph.parentsOf(task.id)));
   inOrder([...tasksOf([id]), ...graph.workIn(id)], (task) => graph.prerequisitesOf(task.id));

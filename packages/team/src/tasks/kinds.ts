@@ -15,12 +15,18 @@ export const isEpic = (task: TaskRecord): boolean => task.type === "epic";
 
 /** A task or an epic, and not deleted. */
 export function isListed(task: TaskRecord): boolean {
-  return task.status !== "tombstone" && !BOOKKEEPING.includes(task.type) && !task.labels.includes("gt:agent");
+  if (task.status === "tombstone" || task.holds?.template) return false;
+  return !BOOKKEEPING.includes(task.type) && !task.labels.includes("gt:agent");
 }
 
 /** Something that can be planned and claimed. */
 export function isWork(task: TaskRecord): boolean {
-  return isListed(task) && !isEpic(task) && task.status !== "pinned";
+  return isListed(task) && !isEpic(task) && task.status !== "pinned" && !task.holds?.pinned;
+}
+
+/** Someone has put their name on it, and has not begun. */
+export function isReserved(task: TaskRecord, agents: readonly string[]): boolean {
+  return task.status === "open" && task.assignee !== null && !agents.includes(task.assignee);
 }
 
 /** `x.1` is a member of `x`. */

@@ -3,6 +3,7 @@ import { findTask } from "../change.ts";
 import { type LogEntry, logEntry } from "../events.ts";
 import type { FilesOf } from "../files/project-files.ts";
 import { HOLDING, isListed } from "./kinds.ts";
+import { graphWithMembers } from "./readiness.ts";
 import { describeTask, proseOf, type Task } from "./task.ts";
 import { TaskGraph } from "./task-graph.ts";
 
@@ -25,13 +26,15 @@ export interface TaskInFull extends Task {
   dependsOn: string[];
   /** The unfinished work that holds it up, also through its epics. */
   waitsFor: string[];
+  /** The task itself or the epic above it that is deferred, if one is. */
+  deferredBy: string | null;
   dependents: string[];
   history: LogEntry[];
 }
 
 export async function listTasks(reader: TeamReader, filter: TaskListFilter): Promise<TaskRecord[]> {
   const { ready, status, assignee, label, parent } = filter;
-  const graph = new TaskGraph(await reader.tasks(), ready || parent ? await reader.dependencies() : []);
+  const graph = new TaskGraph(await reader.tasks(), ready || parent ? await reader.dependencies() : [], reader.now);
   const pool = parent ? graph.workIn((await findTask(reader, parent)).id) : [...graph.tasks.values()];
   const tasks = pool.filter(
     (task) =>
@@ -47,8 +50,8 @@ export async function listTasks(reader: TeamReader, filter: TaskListFilter): Pro
 export async function showTask(reader: TeamReader, id: string, filesOf: FilesOf): Promise<TaskInFull> {
   const task = await findTask(reader, id);
   const [details] = await reader.details([id]);
-  const edges = await reader.dependencies();
-  const graph = new TaskGraph(await reader.tasks(), edges);
+  const edges = [...(await reader.dependencies({ of: [id] })), ...(await reader.dependencies({ on: [id] }))];
+  const graph = await graphWithMembers(reader, task);
   const holding = edges.filter(({ type }) => HOLDING.includes(type));
   const idsOf = (ids: readonly string[]): string[] => [...new Set(ids)].sort();
   return {
@@ -58,6 +61,7 @@ export async function showTask(reader: TeamReader, id: string, filesOf: FilesOf)
     members: idsOf(graph.membersOf(id)),
     dependsOn: idsOf(holding.filter((edge) => edge.task === id).map((edge) => edge.on)),
     waitsFor: graph.prerequisitesOf(id).map((other) => other.id),
+    deferredBy: graph.deferrerOf(id)?.id ?? null,
     dependents: idsOf(holding.filter((edge) => edge.on === id).map((edge) => edge.task)),
     history: (await reader.events({ task: id })).map(logEntry),
   };

@@ -2,8 +2,9 @@ import type { Dependency, TaskRecord, TeamReader } from "@squad/registry";
 import { dottedParent, HOLDING, isEpic, isFinished } from "./kinds.ts";
 import { TaskGraph } from "./task-graph.ts";
 
-// Beyond this, reading everything at once is quicker than following edges.
+// Beyond these, reading everything at once is quicker than following edges.
 const MOST_TASKS = 5000;
+const DEEPEST = 200;
 
 /** Gives a way to get a graph that knows what holds the given tasks up. Of other tasks it may know nothing. */
 export function graphsIn(reader: TeamReader): (tasks: TaskRecord[]) => Promise<TaskGraph> {
@@ -14,6 +15,26 @@ export function graphsIn(reader: TeamReader): (tasks: TaskRecord[]) => Promise<T
     whole ??= await TaskGraph.load(reader);
     return whole;
   };
+}
+
+/** A graph that knows what holds a task up, and all that is in it. */
+export async function graphWithMembers(reader: TeamReader, task: TaskRecord): Promise<TaskGraph> {
+  return (await new Surroundings(reader).of([task], [task])) ?? TaskGraph.load(reader);
+}
+
+/** A graph that knows all that a task and the work in it wait for, through any number of other tasks. */
+export async function graphUpstream(reader: TeamReader, task: TaskRecord): Promise<TaskGraph> {
+  const surroundings = new Surroundings(reader);
+  let graph = await surroundings.of([task], [task]);
+  let level = [task, ...(graph?.workIn(task.id) ?? [])];
+  const seen = new Set(level.map(({ id }) => id));
+  for (let depth = 0; graph && depth < DEEPEST; depth++) {
+    const known = graph;
+    level = level.flatMap(({ id }) => known.prerequisitesOf(id)).filter(({ id }) => !seen.has(id) && seen.add(id));
+    if (level.length === 0) return graph;
+    graph = await surroundings.of(level);
+  }
+  return TaskGraph.load(reader);
 }
 
 /** Reads the part of the graph on which some tasks' readiness rests. `TaskGraph` has the rules. */
@@ -28,12 +49,12 @@ class Surroundings {
 
   constructor(private readonly reader: TeamReader) {}
 
-  /** Null if that is too much of the graph. */
-  async of(tasks: TaskRecord[]): Promise<TaskGraph | null> {
+  /** Also reads all that is in `opened`. Null if that is too much of the graph. */
+  async of(tasks: TaskRecord[], opened: TaskRecord[] = []): Promise<TaskGraph | null> {
     for (const task of tasks) this.#tasks.set(task.id, task);
     await this.#climb(tasks);
     const awaited: TaskRecord[] = [];
-    let groups: TaskRecord[] = [];
+    let groups = [...opened];
     for (const { on, type } of this.#edges.values()) {
       const other = this.#tasks.get(on);
       if (!other || !HOLDING.includes(type) || (type !== "waits-for" && isFinished(other))) continue;
@@ -42,7 +63,9 @@ class Surroundings {
     }
     await this.#climb(awaited);
     while (groups.length + this.#mixed.length > 0) groups = await this.#open([...groups, ...this.#mixed.splice(0)]);
-    return this.#isTooLarge ? null : new TaskGraph([...this.#tasks.values()], [...this.#edges.values()]);
+    return this.#isTooLarge
+      ? null
+      : new TaskGraph([...this.#tasks.values()], [...this.#edges.values()], this.reader.now);
   }
 
   /** Reads the tasks' edges, and those of all that they may be part of. */

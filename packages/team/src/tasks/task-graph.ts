@@ -1,5 +1,5 @@
 import type { Dependency, TaskRecord, TeamReader } from "@squad/registry";
-import { dottedParent, HOLDING, isEpic, isFinished, isWork } from "./kinds.ts";
+import { dottedParent, HOLDING, isClaimed, isEpic, isFinished, isWork } from "./kinds.ts";
 
 interface Node {
   task: TaskRecord;
@@ -19,10 +19,14 @@ export class TaskGraph {
   readonly #nodes = new Map<string, Node>();
 
   static async load(reader: TeamReader): Promise<TaskGraph> {
-    return new TaskGraph(await reader.tasks(), await reader.dependencies());
+    return new TaskGraph(await reader.tasks(), await reader.dependencies(), reader.now);
   }
 
-  constructor(tasks: readonly TaskRecord[], dependencies: readonly Dependency[]) {
+  constructor(
+    tasks: readonly TaskRecord[],
+    dependencies: readonly Dependency[],
+    private readonly now: number = Date.now(),
+  ) {
     for (const task of tasks) {
       if (task.status === "tombstone") continue;
       this.tasks.set(task.id, task);
@@ -72,22 +76,48 @@ export class TaskGraph {
     const add = (task: TaskRecord): void => {
       if (finished || !isFinished(task)) found.add(task);
     };
+    const awaitWhole = (on: Node): void => {
+      if (!finished && isFinished(on.task)) return;
+      if (isEpic(on.task) && workIn(on).length > 0) workIn(on).forEach(add);
+      else add(on.task);
+    };
     for (const holder of lineage) {
       for (const { on, members } of holder.waits) {
         // A member does not wait for its own epic, and a parent that waits for its members does not hold them up.
         const isOwnEpic = lineage.has(on) && (holder !== node || (on !== node && isEpic(on.task)));
         if (isOwnEpic || (holder !== node && reach(on, "parents").has(holder))) continue;
-        if (!members && !finished && isFinished(on.task)) continue;
-        if ((members || isEpic(on.task)) && workIn(on).length > 0) workIn(on).forEach(add);
-        else add(on.task);
+        if (!members) awaitWhole(on);
+        else if (finished || !hasEnoughClosed(holder, on)) on.members.forEach(awaitWhole);
       }
     }
     return [...found].sort(byPosition);
   }
 
-  isReady(task: TaskRecord): boolean {
-    return task.status === "open" && isWork(task) && this.prerequisitesOf(task.id).length === 0;
+  /** Why a task that is neither claimed nor finished must not start, whatever it waits for: `deferred`, say. */
+  holdOn(task: TaskRecord): string | null {
+    if (isClaimed(task) || isFinished(task)) return null;
+    if (task.status !== "open") return task.status;
+    if (task.holds?.deletedAs) return "deleted";
+    return this.deferrerOf(task.id) ? "deferred" : null;
   }
+
+  /** The task itself if it is deferred, or else the nearest deferred epic above it. */
+  deferrerOf(id: string): TaskRecord | undefined {
+    const node = this.#nodes.get(id);
+    for (const { task } of node ? reach(node, "parents") : []) {
+      if (task.status === "deferred" || (task.holds?.until ?? 0) > this.now) return task;
+    }
+    return undefined;
+  }
+
+  isReady(task: TaskRecord): boolean {
+    return task.status === "open" && isWork(task) && !this.holdOn(task) && this.prerequisitesOf(task.id).length === 0;
+  }
+}
+
+function hasEnoughClosed(waiter: Node, spawner: Node): boolean {
+  const oneWillDo = waiter.task.holds?.anyChildOf?.includes(spawner.task.id) ?? false;
+  return oneWillDo && spawner.members.some(({ task }) => task.status === "closed");
 }
 
 function join(member: Node, parent: Node): void {

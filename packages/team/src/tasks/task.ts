@@ -1,5 +1,5 @@
 import { readSpec } from "@squad/formats";
-import type { Bead, TaskRecord } from "@squad/registry";
+import type { Bead, TaskDetails, TaskRecord } from "@squad/registry";
 import type { FilesOf } from "../files/project-files.ts";
 import { isoTime } from "../time.ts";
 
@@ -36,6 +36,13 @@ export function newTask(id: string, title: string, position: number, now: number
 /** The parts of a task's text that say what is to be done. */
 export function proseOf(description: string, source: Bead | null): string[] {
   return [description, source?.design, source?.acceptance_criteria, source?.notes].flatMap((text) => text || []);
+}
+
+/** All that the task's author wrote, as Markdown for a prompt. */
+export function fullTextOf({ description, source }: TaskDetails): string {
+  const parts = { Design: source?.design, "Acceptance criteria": source?.acceptance_criteria, Notes: source?.notes };
+  const sections = Object.entries(parts).flatMap(([heading, text]) => (text ? `### ${heading}\n\n${text}` : []));
+  return [description, ...sections].filter(Boolean).join("\n\n");
 }
 
 // Parsing Markdown can take a hundred times the text's size in memory.
