@@ -1,1 +1,6 @@
-export {};
+export type { Assessment, OwnAssessment, Verdict, VerdictEvidence } from "./assessment.ts";
+export { assessOwnSigns } from "./own-signs.ts";
+export type { Layout, Subject } from "./signal.ts";
+export { tallyBoxes } from "./signals/boxes.ts";
+export type { Signs } from "./signs.ts";
+export { classifyStatus } from "./status.ts";

@@ -5,6 +5,7 @@ import { DONE_FOLDER } from "./names.ts";
 const STAGE = `(?:${DONE_FOLDER}|active)`;
 
 export const kiro: Convention = {
+  name: "Kiro",
   roots: [".kiro/specs"],
   bundles: new RegExp(`(^|/)\\.kiro/specs/(${STAGE}/[^/]+|(?!${STAGE}$)[^/]+)$`, "i"),
   records: /(^|\/)steering\//i,

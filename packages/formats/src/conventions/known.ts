@@ -1,22 +1,56 @@
 import { adr } from "./adr.ts";
+import { agentOs } from "./agent-os.ts";
+import { backlog } from "./backlog.ts";
+import { bmad } from "./bmad.ts";
+import { conductor } from "./conductor.ts";
 import type { Convention } from "./convention.ts";
+import { gsd } from "./gsd.ts";
 import { guidance } from "./guidance.ts";
 import { kiro } from "./kiro.ts";
+import { isInDoneFolder } from "./names.ts";
 import { openSpec } from "./openspec.ts";
+import { compileConvention, type ProjectConvention } from "./own.ts";
 import { plans } from "./plans.ts";
 import { proposals } from "./proposals.ts";
 import { specKit } from "./spec-kit.ts";
+import { taskMaster } from "./task-master.ts";
+import { thoughts } from "./thoughts.ts";
 
-const CONVENTIONS: Convention[] = [specKit, openSpec, kiro, plans, adr, proposals, guidance];
+export const CONVENTIONS: Convention[] = [
+  specKit,
+  openSpec,
+  kiro,
+  gsd,
+  bmad,
+  backlog,
+  taskMaster,
+  conductor,
+  agentOs,
+  thoughts,
+  plans,
+  adr,
+  proposals,
+  guidance,
+];
 
 export const USUAL_ROOTS: string[] = CONVENTIONS.flatMap(({ roots = [] }) => roots);
 
-export function isBundleByName(folder: string): boolean {
-  return CONVENTIONS.some(({ bundles }) => bundles?.test(folder));
+/** A project's own conventions come before the known ones. */
+export function conventionsWith(own: ProjectConvention[]): Convention[] {
+  return [...own.map(compileConvention), ...CONVENTIONS];
 }
 
-export function isRecord(path: string): boolean {
-  return CONVENTIONS.some(({ records }) => records?.test(path));
+export function isBundleByName(folder: string, conventions = CONVENTIONS): boolean {
+  return conventions.some(({ bundles }) => bundles?.test(folder));
+}
+
+export function isRecord(path: string, conventions = CONVENTIONS): boolean {
+  return conventions.some(({ records }) => records?.test(path));
+}
+
+/** Whether it lies in a folder of finished work, by anyone's name for that. A bundle's path ends in a slash. */
+export function isPutAway(path: string, conventions = CONVENTIONS): boolean {
+  return isInDoneFolder(path) || conventions.some(({ putAway }) => putAway?.test(path));
 }
 
 export function numberOf(path: string): number | null {

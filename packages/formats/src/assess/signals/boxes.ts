@@ -1,0 +1,42 @@
+import { isTaskList } from "../../conventions/names.ts";
+import { type Clue, count, FAIR, STRONG, type Subject, WEAK } from "../signal.ts";
+
+const MOST_CHORES = 4;
+
+export interface Tally {
+  open: number;
+  ticked: number;
+  /** They are in a tasks.md, where every open box is a task. */
+  inList: boolean;
+  nearlyDone: boolean;
+}
+
+/** A bundle's boxes are in its task list, or else its plan. Those of a checklist beside it are not its work. */
+export function tallyBoxes({ specs, isBundle }: Subject): Tally {
+  const lists = specs.filter(({ path }) => isTaskList(path));
+  const counted =
+    lists.length > 0 ? lists : specs.filter(({ path }) => !isBundle || /(^|\/)plan\.(md|markdown)$/i.test(path));
+  let [open, ticked, chores] = [0, 0, 0];
+  for (const { outline } of counted) {
+    open += outline.open;
+    ticked += outline.ticked;
+    chores += outline.chores ?? 0;
+  }
+  // spec-kit's plan ticks its gates before there is any task.
+  if (isBundle && lists.length === 0 && open === 0) ticked = 0;
+  const nearlyDone = open > 0 && open <= Math.min(chores, MOST_CHORES) && ticked > open;
+  return { open, ticked, inList: lists.length > 0, nearlyDone };
+}
+
+export function boxes({ open, ticked, inList, nearlyDone }: Tally): Clue | null {
+  const signal = "boxes";
+  const all = count(open + ticked, "box", "boxes");
+  if (open + ticked === 0) return null;
+  if (open === 0) return { signal, says: "done", weight: STRONG, detail: `Every box is ticked (${ticked}).` };
+  if (nearlyDone) {
+    return { signal, says: "done", weight: FAIR, detail: `${ticked} of ${all} are ticked, and only chores are left.` };
+  }
+  if (ticked > 0) return { signal, says: "live", weight: FAIR, detail: `${open} of ${all} ${open > 1 ? "are" : "is"} open.` };
+  // Many plans are carried out without anyone ticking them.
+  return { signal, says: inList ? "live" : "nothing", weight: WEAK, detail: `It has ${all}, and none is ticked.` };
+}

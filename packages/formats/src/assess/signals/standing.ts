@@ -1,0 +1,21 @@
+import { ownArchiveCommand } from "../../conventions/known.ts";
+import { isReadme, isTemplate } from "../../conventions/names.ts";
+import { type Clue, type Layout, patternPath, STRONG, type Subject } from "../signal.ts";
+
+/** What is there to be used, and is no piece of work that could be finished. */
+export function standing(subject: Subject, layout: Layout): Clue | null {
+  const detail = reasonToStand(subject, layout);
+  return detail ? { signal: "standing", says: "reference", weight: STRONG, detail } : null;
+}
+
+function reasonToStand(subject: Subject, { conventions }: Layout): string | null {
+  const path = patternPath(subject);
+  if (subject.specs.some(({ outline }) => outline.keep)) return "Its front matter says keep: true.";
+  if (isReadme(path)) return "It is a README.";
+  if (isTemplate(path)) return "It is a template.";
+  // Such a bundle is a record only in that its own tool must be the one to move it.
+  if (subject.isBundle && ownArchiveCommand(path)) return null;
+  const convention = conventions.find(({ records }) => records?.test(path));
+  if (convention) return `It is a standing file (${convention.name}).`;
+  return !subject.isBundle && subject.specs[0]?.outline.decision ? "Its title calls it a decision record." : null;
+}

@@ -1,0 +1,36 @@
+import { archivalOf, textOf } from "../markdown/front-matter.ts";
+import type { Outline } from "../markdown/outline.ts";
+import type { SpecContent } from "../markdown/read-spec.ts";
+
+/** What `assess` needs of one file's text. An outline has all of it. */
+export type Signs = Pick<Outline, "status" | "open" | "ticked" | "keep"> & Marks;
+
+/** The signs that only `assess` reads. Each is left out where it does not apply, to keep the cache small. */
+export interface Marks {
+  /** How many of the open boxes are chores. */
+  chores?: number;
+  /** Its front matter says that it is archived. */
+  archived?: true;
+  /** Its status is in its front matter. */
+  declared?: true;
+  /** Its title calls it a decision record. */
+  decision?: true;
+}
+
+// What is left to do once the work itself is there: sending it in, and looking it over.
+const CHORE =
+  /\b(pull request|prs?|merge (to|into)|code review|sign[- ]?off|changelog|release notes|manual(ly)?|quickstart|smoke[- ]test|close (the )?(\w+ )?issue)\b|^\W*(?:T?[\d.]+\W+)?(?:\[\w+\] *)*(commit|push|announce|(run|re-?run) (the |all |full |final )*(\w+ )?(tests?|lint\w*|suite|checks)|final (review|check\w*|validation|verification))\b/i;
+const BUILDS = /^\W*(?:T?[\d.]+\W+)?(?:\[\w+\] *)*(add|build|create|implement|fix|support|refactor|migrate|handle|allow|show)\b(?! (a |the )?(pull request|pr|changelog)\b)/i;
+const DECISION = /^\W*(adr\b|(architectur(e|al) )?decision record\b|decision:)|\badr\W*$/i;
+
+export function readMarks({ frontMatter, boxes, title }: Pick<SpecContent, "frontMatter" | "boxes" | "title">): Marks {
+  const chores = boxes.filter(
+    ({ ticked, optional, text }) => !ticked && !optional && CHORE.test(text) && !BUILDS.test(text),
+  ).length;
+  return {
+    ...(chores > 0 && { chores }),
+    ...(archivalOf(frontMatter) && { archived: true }),
+    ...(textOf(frontMatter, "status") !== null && { declared: true }),
+    ...(DECISION.test(title ?? "") && { decision: true }),
+  };
+}

@@ -1,0 +1,58 @@
+import { folderOf, nameOf } from "@squad/paths";
+import { readFrontMatter, textOf } from "../markdown/front-matter.ts";
+import type { Convention, ProjectFiles, ToolSign } from "./convention.ts";
+import { parsedOnce } from "./parsed-once.ts";
+
+const PIECE = /^((?:.*\/)?\.planning)\/(phases|quick)\/([^/]+)$/i;
+const PLAN = /(^|-)PLAN\.md$/i;
+const ROADMAP_BOX = /^[ \t]*[-*] \[([ xX])\] +\**Phase +(\d+(?:\.\d+)?)\b/gim;
+
+const tickedPhases = parsedOnce(
+  (text) => new Map(Array.from(text.matchAll(ROADMAP_BOX), ([, mark, number]) => [Number(number), mark !== " "])),
+);
+
+/** Get Shit Done. */
+export const gsd: Convention = {
+  name: "GSD",
+  bundles: /(^|\/)\.planning\/(phases|quick)\/[^/]+$/i,
+  work: /(^|\/)\.planning\/(phases|quick|debug|todos)\//i,
+  records:
+    /(^|\/)\.planning\/((project|roadmap|requirements|state|milestones|retrospective)\.md$|codebase\/|debug\/knowledge-base\.md$|research\/(summary|stack|features|architecture|pitfalls)\.md$)/i,
+  putAway: /(^|\/)\.planning\/(milestones|debug\/resolved)\//i,
+  archive(path) {
+    const [, top, kind, name] = PIECE.exec(path) ?? [];
+    if (name) return `${top}/milestones/archived-${kind}/${name}`;
+    return /(^|\/)\.planning\/debug\/[^/]+$/i.test(path) ? `${folderOf(path)}/resolved/${nameOf(path)}` : null;
+  },
+  sign(path, files) {
+    if (!/(^|\/)\.planning\//i.test(path)) return null;
+    if (PLAN.test(nameOf(path))) return signOfPlans([nameOf(path)], files.list(folderOf(path)));
+    const [, top, kind, name] = PIECE.exec(path) ?? [];
+    if (!name) return null;
+    const names = files.list(path);
+    const plans = names.filter((each) => PLAN.test(each));
+    const own = failedVerification(path, names, files) ?? signOfPlans(plans, names);
+    const isTicked = kind === "phases" && tickedPhases(files, `${top}/ROADMAP.md`)?.get(Number.parseFloat(name));
+    // A phase that was built by hand has no summaries at all.
+    return isTicked && !names.some((each) => /SUMMARY\.md$/i.test(each))
+      ? { done: true, detail: "ROADMAP.md has this phase ticked." }
+      : (own ?? (isTicked === false && kind === "phases" ? { done: false, detail: "It is not planned yet." } : null));
+  },
+};
+
+function signOfPlans(plans: string[], names: string[]): ToolSign | null {
+  if (plans.length === 0) return null;
+  const present = new Set(names.map((name) => name.toLowerCase()));
+  const waiting = plans.find((plan) => !present.has(plan.toLowerCase().replace(/plan\.md$/, "summary.md")));
+  return waiting
+    ? { done: false, detail: `${waiting} has no summary.` }
+    : { done: true, detail: plans.length > 1 ? `Each of its ${plans.length} plans has a summary.` : "Its plan has a summary." };
+}
+
+function failedVerification(phase: string, names: string[], files: ProjectFiles): ToolSign | null {
+  for (const name of names.filter((each) => /VERIFICATION\.md$/i.test(each))) {
+    const status = textOf(readFrontMatter(files.read(`${phase}/${name}`) ?? "").frontMatter, "status") ?? "";
+    if (/^(gaps_found|human_needed)$/i.test(status)) return { done: false, detail: `${name} says "${status}".` };
+  }
+  return null;
+}
