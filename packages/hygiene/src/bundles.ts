@@ -1,19 +1,8 @@
 import { lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { addTo, groupBy, isBundleByName, memoize } from "@squad/formats/internal";
+import { addTo, groupBy, isBundleByName, isPart, memoize } from "@squad/formats/internal";
 import { folderOf, inFolder, isWithin, nameOf } from "@squad/paths";
 import { type Roots, within } from "./scan/roots.ts";
-
-const PART = /^(spec|plan|tasks|requirements|design|proposal)\.(md|markdown)$/i;
-
-export function isTaskList(path: string): boolean {
-  return /(^|\/)tasks\.(md|markdown)$/i.test(path);
-}
-
-/** Whether a file has the name of one of a bundle's main parts. */
-export function isPart(path: string): boolean {
-  return PART.test(nameOf(path));
-}
 
 /** Which specs belong together. Where bundles are nested, the outermost counts. */
 export interface Bundles {

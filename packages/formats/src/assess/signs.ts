@@ -1,9 +1,14 @@
 import { archivalOf, textOf } from "../markdown/front-matter.ts";
-import type { Outline } from "../markdown/outline.ts";
 import type { SpecContent } from "../markdown/read-spec.ts";
 
 /** What `assess` needs of one file's text. An outline has all of it. */
-export type Signs = Pick<Outline, "status" | "open" | "ticked" | "keep"> & Marks;
+export interface Signs extends Marks {
+  /** As it is written, with its line. */
+  status: [string, number] | null;
+  open: number;
+  ticked: number;
+  keep: boolean;
+}
 
 /** The signs that only `assess` reads. Each is left out where it does not apply, to keep the cache small. */
 export interface Marks {

@@ -1,3 +1,4 @@
+import { type Marks, readMarks } from "../assess/signs.ts";
 import { groupBy } from "../collections.ts";
 import { asksToBeKept, textOf } from "./front-matter.ts";
 import { countOpenBoxes } from "./open-boxes.ts";
@@ -7,7 +8,7 @@ import { readSpec } from "./read-spec.ts";
 export type OnLine = [string, number];
 
 /** What the checks need of a spec's text, small enough to store for every spec. */
-export interface Outline {
+export interface Outline extends Marks {
   links: OnLine[];
   /** The declared files that the spec does not itself set out to remove. */
   files: OnLine[];
@@ -40,6 +41,7 @@ export function readOutline(text: string): Outline {
     ticked: boxes.filter((box) => box.ticked).length,
     keep: asksToBeKept(frontMatter),
     depends: dependsOn.length > 0,
+    ...readMarks(read),
   };
 }
 

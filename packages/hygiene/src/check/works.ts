@@ -1,9 +1,17 @@
-import { DONE_FOLDER, decode, groupBy, type Outline, readOutline } from "@squad/formats/internal";
+import {
+  assessOwnSigns,
+  decode,
+  groupBy,
+  isPutAway as liesInArchive,
+  type Outline,
+  type OwnAssessment,
+  readOutline,
+  tallyBoxes,
+} from "@squad/formats/internal";
 import type { SpecRecord } from "@squad/registry";
-import { isTaskList } from "../bundles.ts";
 import { readScanned } from "../files.ts";
-import { isStanding } from "../protection/reasons.ts";
 import type { Survey } from "../survey.ts";
+import { layoutOf } from "../tidy/layout.ts";
 import { visitEach } from "../workspace.ts";
 
 export type OutlinedSpec = SpecRecord & { outline: Outline };
@@ -13,38 +21,34 @@ export interface Work {
   path: string;
   isBundle: boolean;
   specs: OutlinedSpec[];
+  /** What its own status, boxes and tool say. */
+  own: OwnAssessment;
   archived: boolean;
   /** Its task boxes. A bundle's are in its task list: the boxes of a checklist beside it are not its work. */
   open: number;
   ticked: number;
 }
 
-const CACHE = "outline-2";
-const ON_SHELF = new RegExp(`(^|/)${DONE_FOLDER}/`, "i");
+const CACHE = "outline-3";
 
 export async function loadWorks(survey: Survey): Promise<Work[]> {
   const units = groupBy(await outline(survey), ({ path }) => survey.bundles.of(path) ?? path);
+  const layout = layoutOf(survey.workspace);
   return Array.from(units, ([path, specs]) => {
-    const isBundle = !survey.spec(path);
-    const lists = specs.filter((spec) => !isBundle || isTaskList(spec.path));
-    return {
-      path,
-      isBundle,
-      specs,
-      archived: isPutAway({ path, isBundle }) || specs.every((spec) => spec.lifecycle === "completed"),
-      open: lists.reduce((sum, spec) => sum + spec.outline.open, 0),
-      ticked: lists.reduce((sum, spec) => sum + spec.outline.ticked, 0),
-    };
+    const subject = { path, isBundle: !survey.spec(path), specs };
+    const own = assessOwnSigns(subject, layout);
+    const { open, ticked } = tallyBoxes(subject);
+    return { ...subject, own, archived: own.verdict === "archived", open, ticked };
   });
 }
 
 /** Whether it lies in a folder of finished work, by Squad's name for that or another. */
 export function isPutAway({ path, isBundle }: Pick<Work, "path" | "isBundle">): boolean {
-  return ON_SHELF.test(isBundle ? `${path}/` : path);
+  return liesInArchive(isBundle ? `${path}/` : path);
 }
 
-export function isFinished({ open, ticked }: Work): boolean {
-  return ticked > 0 && open === 0;
+export function isFinished({ own }: Work): boolean {
+  return own.finished;
 }
 
 /** Parsing Markdown is the costliest step of all, so each text is parsed once and its outline stored. */
@@ -76,6 +80,6 @@ export function mainSpecOf({ path, specs }: Work): string {
 }
 
 /** A record, index or template is never done with, whatever its boxes say. */
-export function isMeantToStay(work: Work): boolean {
-  return isStanding(work.isBundle ? `${work.path}/` : work.path) || work.specs.some((spec) => spec.outline.keep);
+export function isMeantToStay({ own }: Work): boolean {
+  return own.evidence.some(({ signal }) => signal === "standing");
 }

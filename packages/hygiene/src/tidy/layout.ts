@@ -1,0 +1,26 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { conventionsWith, decode, type Layout, memoize } from "@squad/formats/internal";
+import type { Workspace } from "../workspace.ts";
+
+const ABSENT = new Set(["ENOENT", "ENOTDIR", "EISDIR"]);
+
+/** The project's conventions, and its files as they are for one request. */
+export function layoutOf({ root }: Workspace): Layout {
+  return {
+    conventions: conventionsWith([]),
+    files: {
+      read: (path) => unlessAbsent(() => decode(readFileSync(join(root, path)))),
+      list: memoize((folder) => unlessAbsent(() => readdirSync(join(root, folder)).sort()) ?? []),
+    },
+  };
+}
+
+function unlessAbsent<Result>(read: () => Result): Result | null {
+  try {
+    return read();
+  } catch (error) {
+    if (ABSENT.has((error as NodeJS.ErrnoException).code ?? "")) return null;
+    throw error;
+  }
+}
