@@ -39,7 +39,7 @@ test.each([
   ["specs/Roadmap.md", "record"],
   ["specs/template-engine.md", undefined],
   ["specs/archive/old.md", undefined],
-  ["openspec/changes/archive/2026-01-01-x/proposal.md", undefined],
+  ["openspec/changes/archive/2026-01-01-x/proposal.md", "record"],
 ])("%s is protected as %s", async (path, reason) => {
   const plan = await planFor(tempProject({ [path]: spec(1) }, { daysOld: 30, git: false }));
   expect([reasons(plan)[path], paths(plan.remove)]).toEqual([reason, reason ? [] : [path]]);

@@ -25,7 +25,8 @@ export interface Marks {
 // What is left to do once the work itself is there: sending it in, and looking it over.
 const CHORE =
   /\b(pull request|prs?|merge (to|into)|code review|sign[- ]?off|changelog|release notes|manual(ly)?|quickstart|smoke[- ]test|close (the )?(\w+ )?issue)\b|^\W*(?:T?[\d.]+\W+)?(?:\[\w+\] *)*(commit|push|announce|(run|re-?run) (the |all |full |final )*(\w+ )?(tests?|lint\w*|suite|checks)|final (review|check\w*|validation|verification))\b/i;
-const BUILDS = /^\W*(?:T?[\d.]+\W+)?(?:\[\w+\] *)*(add|build|create|implement|fix|support|refactor|migrate|handle|allow|show)\b(?! (a |the )?(pull request|pr|changelog)\b)/i;
+const BUILDS =
+  /^\W*(?:T?[\d.]+\W+)?(?:\[\w+\] *)*(add|build|create|implement|fix|support|refactor|migrate|handle|allow|show)\b(?! (a |the )?(pull request|pr|changelog)\b)/i;
 const DECISION = /^\W*(adr\b|(architectur(e|al) )?decision record\b|decision:)|\badr\W*$/i;
 
 export function readMarks({ frontMatter, boxes, title }: Pick<SpecContent, "frontMatter" | "boxes" | "title">): Marks {

@@ -7,7 +7,8 @@ export type StatusKind = "done" | "dropped" | "active" | "waiting" | "standing" 
 // "Complete (March)" is done. "Complete for phase 1" says less, and "Complete, ready for planning" speaks of the document.
 const DONE =
   /^(?:100 ?% |all |fully |implementation |feature )?(done|completed?|implemented|finished|shipped|released|merged|landed|delivered|resolved|fixed|closed)(?![\p{L}-])/u;
-const DONE_ELSEWHERE = /^(已完成|完成|已实现|已實現|完了|완료|completado|concluído|terminé|erledigt|abgeschlossen|готово|завершено)(?!\p{L})/u;
+const DONE_ELSEWHERE =
+  /^(已完成|完成|已实现|已實現|完了|완료|completado|concluído|terminé|erledigt|abgeschlossen|готово|завершено)(?!\p{L})/u;
 const BUT_NOT_ALL =
   /^\S+ (for|except|but|through|up to)\b|\b(phase|partial(ly)?|in part|pending|remaining|remains?|awaiting|needs|not|todo|in progress|blocked|ready for (implementation|planning|review|dev\w*))\b|\b\d?\d ?%|\?/;
 const DROPPED =

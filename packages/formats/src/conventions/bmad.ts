@@ -1,5 +1,5 @@
 import { folderOf, inFolder, nameOf } from "@squad/paths";
-import type { Convention } from "./convention.ts";
+import type { Convention, ToolSign } from "./convention.ts";
 import { parsedOnce } from "./parsed-once.ts";
 
 const STORY = /(^|\/)(implementation-artifacts|sprint-artifacts|stories)\/([^/]+\/)?\d+[a-z]?[-.]\d+[^/]*\.md$/i;
@@ -17,7 +17,7 @@ export const bmad: Convention = {
     /(^|\/)(_bmad\/|\.bmad(-[^/]+)?\/|project-context\.md$|planning-artifacts\/(?![^/]*(report|change-proposal)[^/]*$))/i,
   reports:
     /(^|\/)((implementation|sprint)-artifacts\/([^/]+\/)?epic-[^/]*retro|(planning|implementation)-artifacts\/[^/]*(validation|readiness)-report)[^/]*$/i,
-  sign(path, files) {
+  sign(path, files): ToolSign | null {
     if (!STORY.test(path)) return null;
     const key = nameOf(path).slice(0, -".md".length).toLowerCase();
     const status = [folderOf(path), folderOf(folderOf(path))]

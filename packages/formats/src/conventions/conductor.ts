@@ -1,4 +1,4 @@
-import type { Convention } from "./convention.ts";
+import type { Convention, ToolSign } from "./convention.ts";
 import { parsedOnce } from "./parsed-once.ts";
 
 const TRACK = /^((?:.*\/)?conductor)\/tracks\/([^/]+)$/i;
@@ -12,7 +12,7 @@ export const conductor: Convention = {
   bundles: /(^|\/)conductor\/(tracks|archive)\/[^/]+$/i,
   records: /(^|\/)conductor\/((index|product|product-guidelines|tech-stack|workflow|tracks)\.md$|code_styleguides\/)/i,
   archive: (path) => (TRACK.test(path) ? path.replace(TRACK, "$1/archive/$2") : null),
-  sign(path, files) {
+  sign(path, files): ToolSign | null {
     const [, top, id] = TRACK.exec(path) ?? [];
     if (!id) return null;
     // The registry is what the tool updates. A track's metadata often stays "new".

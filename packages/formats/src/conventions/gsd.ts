@@ -19,12 +19,12 @@ export const gsd: Convention = {
   records:
     /(^|\/)\.planning\/((project|roadmap|requirements|state|milestones|retrospective)\.md$|codebase\/|debug\/knowledge-base\.md$|research\/(summary|stack|features|architecture|pitfalls)\.md$)/i,
   putAway: /(^|\/)\.planning\/(milestones|debug\/resolved)\//i,
-  archive(path) {
+  archive(path): string | null {
     const [, top, kind, name] = PIECE.exec(path) ?? [];
     if (name) return `${top}/milestones/archived-${kind}/${name}`;
     return /(^|\/)\.planning\/debug\/[^/]+$/i.test(path) ? `${folderOf(path)}/resolved/${nameOf(path)}` : null;
   },
-  sign(path, files) {
+  sign(path, files): ToolSign | null {
     if (!/(^|\/)\.planning\//i.test(path)) return null;
     if (PLAN.test(nameOf(path))) return signOfPlans([nameOf(path)], files.list(folderOf(path)));
     const [, top, kind, name] = PIECE.exec(path) ?? [];
@@ -46,7 +46,10 @@ function signOfPlans(plans: string[], names: string[]): ToolSign | null {
   const waiting = plans.find((plan) => !present.has(plan.toLowerCase().replace(/plan\.md$/, "summary.md")));
   return waiting
     ? { done: false, detail: `${waiting} has no summary.` }
-    : { done: true, detail: plans.length > 1 ? `Each of its ${plans.length} plans has a summary.` : "Its plan has a summary." };
+    : {
+        done: true,
+        detail: plans.length > 1 ? `Each of its ${plans.length} plans has a summary.` : "Its plan has a summary.",
+      };
 }
 
 function failedVerification(phase: string, names: string[], files: ProjectFiles): ToolSign | null {

@@ -4,11 +4,11 @@ import {
   decode,
   hasSpecName,
   isArchived,
+  isTaskList,
   readFrontMatter,
 } from "@squad/formats/internal";
 import { byPath } from "@squad/paths";
 import type { SpecRecord } from "@squad/registry";
-import { isTaskList } from "../bundles.ts";
 import { readScanned } from "../files.ts";
 import type { LinkedTasks } from "../references/linked-tasks.ts";
 import { within } from "../scan/roots.ts";

@@ -1,4 +1,4 @@
-import { isRecord } from "@squad/formats/internal";
+import { isReadme, isRecord, isTemplate } from "@squad/formats/internal";
 import type { GitStatus } from "@squad/registry";
 import type { PathTest } from "./globs.ts";
 
@@ -46,29 +46,15 @@ export interface ProtectionRules {
   lifted: ReadonlySet<Protection>;
 }
 
-const README = /(^|\/)readme\.(md|markdown)$/i;
-const TEMPLATE = /(^|\/)(_?templates|_template)\/|(^|[/._-])template\.(md|markdown)$/i;
-// The capitals tell `TEMPLATE-story.md` from `template-engine.md`.
-const LEADING_TEMPLATE = /(^|\/)TEMPLATE[-_][a-z][^/]*$/;
-
 const OWN_REASONS: Partial<Record<Protection, (spec: KnownSpec, rules: ProtectionRules) => boolean>> = {
   pattern: matchesPattern,
   linked: (spec) => spec.linkedTasks.length > 0,
-  readme: (spec) => README.test(spec.path),
+  readme: (spec) => isReadme(spec.path),
   template: (spec) => isTemplate(spec.path),
   archived: (spec) => spec.archived,
   record: (spec) => spec.keep || isRecord(spec.path),
   unfinished: (spec) => spec.unfinished,
 };
-
-export function isTemplate(path: string): boolean {
-  return TEMPLATE.test(path) || LEADING_TEMPLATE.test(path);
-}
-
-/** Whether a spec is there to be used, rather than a piece of work that can be finished. */
-export function isStanding(path: string): boolean {
-  return README.test(path) || isTemplate(path) || isRecord(path);
-}
 
 /** The first reason for which a spec stays whatever happens to the others. */
 export function ownProtection(spec: KnownSpec, rules: ProtectionRules): Protection | null {

@@ -36,7 +36,8 @@ export function boxes({ open, ticked, inList, nearlyDone }: Tally): Clue | null 
   if (nearlyDone) {
     return { signal, says: "done", weight: FAIR, detail: `${ticked} of ${all} are ticked, and only chores are left.` };
   }
-  if (ticked > 0) return { signal, says: "live", weight: FAIR, detail: `${open} of ${all} ${open > 1 ? "are" : "is"} open.` };
+  if (ticked > 0)
+    return { signal, says: "live", weight: FAIR, detail: `${open} of ${all} ${open > 1 ? "are" : "is"} open.` };
   // Many plans are carried out without anyone ticking them.
   return { signal, says: inList ? "live" : "nothing", weight: WEAK, detail: `It has ${all}, and none is ticked.` };
 }

@@ -1,6 +1,5 @@
-import { groupBy } from "@squad/formats/internal";
+import { groupBy, isTemplate } from "@squad/formats/internal";
 import { foldersAbove, nameOf } from "@squad/paths";
-import { isTemplate } from "../../protection/reasons.ts";
 import { followLink, isPlaceholder, linkTarget, pageSource } from "../../references/link-target.ts";
 import type { Problem, Rule } from "../rule.ts";
 

@@ -8,6 +8,8 @@ export const finished: Rule = async ({ works }) =>
     const command = work.isBundle ? ownArchiveCommand(work.path) : null;
     if (work.archived || !isFinished(work) || (!command && isMeantToStay(work))) return [];
     const how = command ? `: ${command} ${nameOf(work.path)}` : ".";
-    const message = `Every task is ticked (${work.ticked}), so it can be archived${how}`;
+    const isTicked = work.ticked > 0 && work.open === 0;
+    const why = isTicked ? `Every task is ticked (${work.ticked})` : work.own.evidence[0]?.detail.slice(0, -1);
+    const message = `${why}, so it can be archived${how}`;
     return { path: mainSpecOf(work), line: 1, message, related: [work.path], weight: 0 };
   });

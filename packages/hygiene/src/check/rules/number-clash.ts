@@ -1,6 +1,5 @@
-import { groupBy, numberOf } from "@squad/formats/internal";
+import { groupBy, isTemplate, numberOf } from "@squad/formats/internal";
 import { folderOf, nameOf } from "@squad/paths";
-import { isTemplate } from "../../protection/reasons.ts";
 import { type Problem, type Rule, someOf } from "../rule.ts";
 import { mainSpecOf, type Work } from "../works.ts";
 

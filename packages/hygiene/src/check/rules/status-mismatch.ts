@@ -1,13 +1,6 @@
-import { isPart } from "../../bundles.ts";
-import { isTemplate } from "../../protection/reasons.ts";
+import { classifyStatus, isPart, isTemplate } from "@squad/formats/internal";
 import type { Problem, Rule } from "../rule.ts";
 import { isFinished, mainSpecOf, type Work } from "../works.ts";
-
-// The whole of the status, but for a remark: "Complete (March)" is done, "Complete for phase 1" says less.
-// "Complete, ready for implementation" speaks of the document.
-const DONE =
-  /^\P{L}*(done|completed?|implemented|finished|shipped)(?![\p{L}]| (for|except|but|through)\b|.*\b(phase|partial|pending|remaining|awaiting|ready for (implementation|planning|review)))/iu;
-const DRAFT = /^\P{L}*draft\b/iu;
 
 export const statusMismatch: Rule = async ({ works }) =>
   works.filter((work) => !work.archived && !isTemplate(work.path)).flatMap(mismatchOf);
@@ -19,7 +12,7 @@ function mismatchOf(work: Work): Problem[] {
   const [status, line] = spec.outline.status;
   const open = work.open + work.ticked > 0 ? work.open : spec.outline.open;
   const found = { path: spec.path, line, related: [work.path] };
-  if (DONE.test(status) && open > 0) {
+  if (classifyStatus(status) === "done" && open > 0) {
     return [
       {
         ...found,
@@ -28,7 +21,7 @@ function mismatchOf(work: Work): Problem[] {
       },
     ];
   }
-  return DRAFT.test(status) && isFinished(work)
+  return classifyStatus(status) === "draft" && isFinished(work)
     ? [{ ...found, message: `It says "${status}", and every task is ticked.`, weight: 0 }]
     : [];
 }
