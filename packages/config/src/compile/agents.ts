@@ -21,6 +21,7 @@ export function compileAgents(sources: Sources, { config, charters, skills, know
   const displayNameOf = readCasting(sources);
   return charters.map(({ name, folder, text }) => {
     const settings = Object.entries(config.agents ?? {}).find(([key]) => findName(key, [name]))?.[1] ?? {};
+    const { program, programArgs: args, model } = settings;
     const listedTools = readTools(sources, folder, known);
     const ownSkills = settings.skills ? withDependencies(settings.skills, skills) : skills;
     const servers = Object.entries(config.mcpServers ?? {})
@@ -32,6 +33,7 @@ export function compileAgents(sources: Sources, { config, charters, skills, know
       role: settings.role ?? roleIn(text) ?? name,
       charter: text,
       model: settings.model ?? config.defaultModel ?? null,
+      ...((program || args || model) && { onProgram: { program, args, model } }),
       tools: settings.tools ?? listedTools ?? ["*"],
       skills: ownSkills,
       mcpServers: Object.fromEntries([...servers, ...ownSkills.flatMap((skill) => Object.entries(skill.mcpServers))]),

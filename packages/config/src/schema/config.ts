@@ -3,7 +3,7 @@ import { nameProblem } from "../names.ts";
 import { suggest } from "./near-name.ts";
 import { fault, flag, fraction, key, listOf, mapOf, nameAmong, oneOf, section, text, wholeNumber } from "./parts.ts";
 import { routesSchema } from "./routes.ts";
-import { sectionsSchema } from "./sections.ts";
+import { program, sectionsSchema } from "./sections.ts";
 import { providerSchema, serverName, serverSchema } from "./services.ts";
 
 export type { Sections } from "./sections.ts";
@@ -70,7 +70,12 @@ export function configSchema(known: Known) {
   );
   const agent = section({
     role: key(text("a role"), "What it does, in a few words. Default: the Role in its charter."),
-    model: key(model, "Its model. Default: defaultModel."),
+    model: key(model, "Its model. Default: defaultModel, or on an agent program that program's own."),
+    program: key(program, "The agent program that does its tasks in a run. Default: team.program."),
+    programArgs: key(
+      listOf(v.string("an argument"), 'a list of arguments, such as ["--effort", "high"]'),
+      "Added to that program's command line.",
+    ),
     tools: key(toolsSchema(known), "The tools that it may use. Default: those in its tools.json, else all."),
     skills: key(listOf(skill, "a list of skills"), "Its skills. Default: all."),
     mcpServers: key(listOf(server, "a list of server names"), "Which of mcpServers it gets. Default: all."),

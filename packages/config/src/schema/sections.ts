@@ -4,6 +4,7 @@ import { duration, fraction, key, listOf, oneOf, section, text, url, wholeNumber
 // The sections that work without a team. Their defaults belong to the libraries that use them.
 
 const severity = oneOf("error", "warning", "note", "off");
+export const program = oneOf("claude", "codex", "copilot", "gemini");
 const changes = wholeNumber(1);
 
 export const SECTION_KEYS = {
@@ -38,6 +39,7 @@ export const SECTION_KEYS = {
   },
   team: {
     heartbeatTimeout: key(duration, 'How long a busy agent may be silent before it is dead. Default "10m".'),
+    program: key(program, "The agent program that does the tasks of `squad team run`, as --with does."),
     setup: key(text("a shell command"), "Prepares each worktree of `squad team run`."),
     verify: key(text("a shell command"), "Must pass before a task's work is merged."),
   },
