@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { openTeamStore } from "../packages/registry/dist/index.js";
 import { createTeam } from "../packages/team/dist/index.js";
 import { createDatabase, isInstalled, startServer } from "../test/support/servers.mjs";
-import { figure, target, tempProject } from "./support/index.mjs";
+import { figure, median, target, tempProject } from "./support/index.mjs";
 
 const PROCESSES = 16;
 const CLAIMS = 1280;
@@ -67,10 +67,33 @@ async function claimsPerSecond(team, agents) {
   };
 }
 
+/** Milliseconds for each command, on tasks at the end of the list, which the racers do not reach. */
+async function commandTimes({ place, root }, count) {
+  const store = await openTeamStore(place);
+  const { tasks } = createTeam({ store, root });
+  const time = async (call) => {
+    const times = [];
+    for (let i = count - 1; i > count - 200; i -= 4) {
+      const started = performance.now();
+      await call(`t${i}`, `t${i - 2}`);
+      times.push(performance.now() - started);
+    }
+    return median(times);
+  };
+  const times = { "task show": await time(tasks.show), "dep add": await time(tasks.addDependency) };
+  await store.close();
+  return times;
+}
+
 async function measure(name, emptyPlace) {
-  const large = await fill(await emptyPlace(), TASKS);
+  const [large, little] = [await fill(await emptyPlace(), TASKS), await fill(await emptyPlace(), 2000)];
+  await commandTimes(little, 1800);
+  const [amongMany, amongFew] = [await commandTimes(large, TASKS), await commandTimes(little, 2000)];
+  for (const [command, time] of Object.entries(amongMany)) {
+    target(`${name}: ${command} among 100,000 / among 2,000`, time / amongFew[command], 3);
+  }
   const [few, many] = [await claimsPerSecond(large, PROCESSES), await claimsPerSecond(large, 64)];
-  const small = await claimsPerSecond(await fill(await emptyPlace(), 2000), 64);
+  const small = await claimsPerSecond(little, 64);
   const unit = { unit: "/s", detail: "each with its close" };
   figure(`${name}: claims, 16 agents, 100,000 tasks`, few.rate, unit);
   figure(`${name}: claims, 64 agents, 100,000 tasks`, many.rate, unit);

@@ -1,6 +1,6 @@
 import { openProject } from "@squad/project";
 import { expect, test } from "vitest";
-import { tempProject } from "#testing";
+import { spec, tempProject } from "#testing";
 
 const lines = (...records: object[]) => records.map((record) => `${JSON.stringify(record)}\n`).join("");
 const linksOf = async (files: Record<string, string>) => (await openProject(tempProject(files).root)).taskLinks();
@@ -47,4 +47,25 @@ test("creates no store, and reports a damaged one", async () => {
   files.write(".git/squad/team.db", "not a database ".repeat(99));
   await expect(project.taskLinks()).rejects.toMatchObject({ code: "tasks-unreadable" });
   expect(files.read(".git/squad/team.db")).toBe("not a database ".repeat(99));
+});
+
+test.each([
+  ["missing", {}],
+  ["older than the database", { ".beads/issues.jsonl": lines({ id: "a", title: "A" }) }],
+])("an export that is %s is said once; a cleanup is shown and not carried out", async (_, beads) => {
+  const files = tempProject({ "specs/a.md": spec(1), ...beads }, { daysOld: 400 });
+  files.write(".beads/embeddeddolt/shop/.dolt/noms/manifest", "new");
+  const warnings: string[] = [];
+  const project = await openProject(files.root, { onWarning: (message) => warnings.push(message) });
+  await (await project.team()).tasks.list();
+  const specs = await project.specs();
+  const plan = await specs.planCleanup({ olderThan: "30d" });
+  expect(plan.remove).toHaveLength(1);
+  await expect(specs.apply(plan)).rejects.toMatchObject({ code: "tasks-unreadable" });
+  expect(warnings).toEqual([expect.stringContaining("bd export -o .beads/issues.jsonl")]);
+
+  files.write(".beads/issues.jsonl", lines({ id: "a", title: "A" }));
+  await specs.apply(await specs.planCleanup({ olderThan: "30d" }));
+  expect(files.has("specs/a.md")).toBe(false);
+  await project.close();
 });

@@ -1,5 +1,6 @@
 import { openDecisionLog } from "@squad/runtime";
 import type { Context } from "../context.ts";
+import { linksDespiteBeads } from "../team/beads-export.ts";
 
 export interface Overview {
   name: string;
@@ -31,12 +32,12 @@ export async function readOverview(context: Context): Promise<Overview> {
   };
 }
 
-async function countOpenTasks({ project, onWarning }: Context): Promise<number | null> {
+async function countOpenTasks(context: Context): Promise<number | null> {
   try {
-    const links = await project().taskLinks();
+    const links = await linksDespiteBeads(context);
     return new Set(links.filter(({ open }) => open).map(({ task }) => task)).size;
   } catch (error) {
-    onWarning?.((error as Error).message);
+    context.onWarning?.((error as Error).message);
     return null;
   }
 }

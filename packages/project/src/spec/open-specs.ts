@@ -1,10 +1,11 @@
 import { accessSync, constants } from "node:fs";
 import { join } from "node:path";
 import { makeIgnoredFolder } from "@squad/git";
-import { openSpecs, type TaskLink } from "@squad/hygiene";
+import { type CleanupOptions, type CleanupPlan, openSpecs, type TaskLink } from "@squad/hygiene";
 import { createMemorySpecStore, openSpecStore, type SpecStore } from "@squad/registry";
 import type { Context } from "../context.ts";
 import { ProjectError } from "../project-error.ts";
+import { linksDespiteBeads } from "../team/beads-export.ts";
 import type { ProjectSpecs } from "./part.ts";
 
 export async function openStore({ layout, onWarning, onClose }: Context): Promise<SpecStore> {
@@ -43,25 +44,40 @@ export async function openProjectSpecs(
 
   /** Where tasks only add to a report, it goes on without them. */
   const knownLinks = (): Promise<TaskLink[]> =>
-    project.taskLinks().catch((error: unknown) => {
+    linksDespiteBeads(context).catch((error: unknown) => {
       if (!(error instanceof ProjectError)) throw error;
       onWarning?.(`Tasks are not counted. ${error.message}`);
       return [];
     });
-  const neededLinks = (): Promise<TaskLink[]> =>
-    project.taskLinks().catch((error: unknown) => {
-      if (!(error instanceof ProjectError)) throw error;
-      const otherwise =
-        "Until then, a spec that a task needs could be removed. To go on regardless, add --include-linked.";
-      throw new ProjectError(error.code, `${error.message}\n${otherwise}`);
-    });
+  /** By `planId`, why a cleanup that was shown must not be carried out. */
+  const refusals = new Map<string, ProjectError>();
+  async function planCleanup(options: Omit<CleanupOptions, "links">): Promise<CleanupPlan> {
+    let refusal: ProjectError | undefined;
+    const neededLinks = (): Promise<TaskLink[]> =>
+      linksDespiteBeads(context, (error) => {
+        refusal = refusalToClean(error);
+      }).catch((error: unknown) => {
+        throw error instanceof ProjectError ? refusalToClean(error) : error;
+      });
+    const links = options.unprotect?.includes("linked") ? "none" : await neededLinks();
+    const plan = await specs.planCleanup({ ...options, links });
+    if (refusal) refusals.set(plan.planId, refusal);
+    else refusals.delete(plan.planId);
+    return plan;
+  }
   return {
     ...specs,
     list: async (options) => specs.list({ links: await knownLinks(), ...options }),
     show: async (path, options) => specs.show(path, { links: await knownLinks(), ...options }),
     volatility: async (options) => specs.volatility({ links: await knownLinks(), ...options }),
     planDuplicateFix: async (options) => specs.planDuplicateFix({ links: await knownLinks(), ...options }),
-    planCleanup: async (options) =>
-      specs.planCleanup({ ...options, links: options.unprotect?.includes("linked") ? "none" : await neededLinks() }),
+    planCleanup,
+    apply: (plan, options) =>
+      refusals.has(plan.planId) ? Promise.reject(refusals.get(plan.planId)) : specs.apply(plan, options),
   };
+}
+
+function refusalToClean({ code, message }: ProjectError): ProjectError {
+  const otherwise = "Until then, a spec that a task needs could be removed. To go on regardless, add --include-linked.";
+  return new ProjectError(code, `${message}\n${otherwise}`);
 }

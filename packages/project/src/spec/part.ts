@@ -4,7 +4,10 @@ import { type Context, once } from "../context.ts";
 
 /** The specs with the project's config and tasks filled in. Closing the project closes them. */
 export interface ProjectSpecs extends Omit<Specs, "planCleanup" | "close"> {
-  /** Refuses if the project has tasks that cannot be read, unless `linked` is among `unprotect`. */
+  /**
+   * Refuses if the project has tasks that cannot be read, unless `linked` is among `unprotect`. With a beads export
+   * that is missing or out of date it gives the plan, and `apply` refuses.
+   */
   planCleanup(options: Omit<CleanupOptions, "links">): Promise<CleanupPlan>;
 }
 

@@ -3,6 +3,7 @@ import { parseDuration } from "@squad/hygiene";
 import type { TeamStore } from "@squad/registry";
 import { createTeam, type Team } from "@squad/team";
 import type { Context } from "../context.ts";
+import { beadsExportProblem, warnOfBeads } from "./beads-export.ts";
 import { mainBeadsFile } from "./beads-file.ts";
 import { specFacts } from "./spec-facts.ts";
 
@@ -13,6 +14,7 @@ export async function openTeam(context: Context, store: () => Promise<TeamStore>
     project.charteredAgents(),
     mainBeadsFile(context),
   ]);
+  warnOfBeads(context, beadsExportProblem(beadsFile));
   return createTeam({
     store: await store(),
     root: project.root,

@@ -1,15 +1,18 @@
-import { lstatSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, lstatSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { ConfigError } from "@squad/config";
 import type { TaskLink } from "@squad/hygiene";
 import { type Bead, movedError, RegistryError, readBeads, type TeamStore } from "@squad/registry";
 import type { Context } from "../context.ts";
 import { ProjectError } from "../project-error.ts";
+import { beadsExportProblem, OutdatedBeadsError, REFRESH_BEADS } from "./beads-export.ts";
 import { mainBeadsFile } from "./beads-file.ts";
 import { findPlaces, hasStore, useStrandedStore } from "./team-store.ts";
 
 export async function readTaskLinks(context: Context, store: () => Promise<TeamStore>): Promise<TaskLink[]> {
-  const inFile = await readProjectBeads(context.layout.root);
+  const file = join(context.layout.root, ".beads", "issues.jsonl");
+  const problem = beadsExportProblem(await mainBeadsFile(context)) ?? beadsExportProblem(file);
+  const inFile = problem && !existsSync(file) ? [] : await readProjectBeads(file);
   const stored = await readStoredTasks(context, store);
   const links = new Map(inFile.filter(isLive).map((bead) => [bead.id, linkOf(bead)]));
   for (const bead of stored.filter(isLive)) {
@@ -18,6 +21,7 @@ export async function readTaskLinks(context: Context, store: () => Promise<TeamS
     const differs = other && (other.spec !== link.spec || other.text !== link.text);
     links.set(bead.id, differs ? { ...link, text: [link.text, other.spec, other.text].join("\n") } : link);
   }
+  if (problem) throw new OutdatedBeadsError(problem, [...links.values()]);
   return [...links.values()];
 }
 
@@ -44,15 +48,13 @@ function isLive(bead: Bead): boolean {
   return bead.status !== "tombstone";
 }
 
-async function readProjectBeads(root: string): Promise<Bead[]> {
-  const folder = join(root, ".beads");
-  if (!lstatSync(folder, { throwIfNoEntry: false })) return [];
+async function readProjectBeads(file: string): Promise<Bead[]> {
+  if (!lstatSync(dirname(file), { throwIfNoEntry: false })) return [];
   try {
-    return (await readBeads(join(folder, "issues.jsonl"))).issues;
+    return (await readBeads(file)).issues;
   } catch (error) {
     if (!(error instanceof RegistryError)) throw error;
-    const fix = "To export your beads, run: bd export -o .beads/issues.jsonl";
-    throw new ProjectError("tasks-unreadable", `${error.message} ${fix}`);
+    throw new ProjectError("tasks-unreadable", `${error.message} ${REFRESH_BEADS}`);
   }
 }
 

@@ -51,6 +51,7 @@ function details(task: TaskInFull): Block[] {
       ["part of", all(task.parents)],
       ["members", all(task.members)],
       ["waits for", all(task.waitsFor)],
+      ["deferred by", task.deferredBy === task.id && task.status === "deferred" ? null : task.deferredBy],
       ["holds up", task.status === "closed" ? null : all(task.dependents)],
       ["commit", task.commit],
     ]),
@@ -64,7 +65,8 @@ function historyRow({ at, type, agent, data }: LogEntry): string[] {
   return [at.replace(/\.\d+Z$/, "Z"), agent ?? "", String(data.to ?? data.status ?? type.replace(/^task-/, ""))];
 }
 
-function nextStep({ id, type, status, waitsFor: [first] }: TaskInFull): Block {
+function nextStep({ id, type, status, waitsFor, deferredBy }: TaskInFull): Block {
+  const first = deferredBy === id ? waitsFor[0] : (deferredBy ?? waitsFor[0]);
   if (type === "epic") return ["To plan it: ", command(squadCommand("team", "plan", id))];
   if (status === "closed") return ["To work on it again: ", command(squadCommand("task", "reopen", id))];
   if (status === "in_progress") return ["When it is done: ", command(squadCommand("task", "close", id))];
@@ -72,5 +74,6 @@ function nextStep({ id, type, status, waitsFor: [first] }: TaskInFull): Block {
     return ["To let it start: ", command(squadCommand("task", "update", id, "--status", "open"))];
   }
   if (first) return ["To see what holds it up: ", command(squadCommand("task", "show", first))];
-  return ["To take it: ", command(`${squadCommand("task", "claim", id)} --agent <name>`)];
+  const claim = `${squadCommand("task", "claim", id)} --agent <name>`;
+  return deferredBy ? ["To take it early: ", command(`${claim} --force`)] : ["To take it: ", command(claim)];
 }
