@@ -4,4 +4,4 @@ import { run } from "./support/tools.mjs";
 
 install();
 buildAll();
-run("node_modules/.bin/vitest", ["run", ...process.argv.slice(2)], { stdio: "inherit" });
+run(process.execPath, ["node_modules/vitest/vitest.mjs", "run", ...process.argv.slice(2)], { stdio: "inherit" });

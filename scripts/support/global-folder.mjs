@@ -9,7 +9,7 @@ import { run } from "./tools.mjs";
  * exits 0 and no command works. Meanwhile the outer run is unpacking dependencies into that folder, and loses files.
  */
 export function repairGlobalFolder(prefix) {
-  const folder = join(prefix, "lib/node_modules", manifest.name);
+  const folder = join(prefix, process.platform === "win32" ? "node_modules" : "lib/node_modules", manifest.name);
   const isLink = fs.lstatSync(folder, { throwIfNoEntry: false })?.isSymbolicLink();
   if (!isLink || fs.realpathSync(folder) !== fs.realpathSync(ROOT)) return;
   putBack(folder);

@@ -1,45 +1,82 @@
 import { join } from "node:path";
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { spec, TestProject } from "#testing";
 import { manifest, ROOT } from "../../scripts/support/checkout.mjs";
 import { emptyFolder, run, scopeRequestsOfNpm, tarball } from "./npm.ts";
 
-const PROGRAM = `
-import { openSpecs } from "@squad/hygiene";
+const FINDS_COPIES = `
+import { type OpenSpecsOptions, openSpecs, type SpecStore, createMemorySpecStore } from "@squad/hygiene";
 
-const specs = await openSpecs({ root: "." });
+const store: SpecStore = createMemorySpecStore();
+const options: OpenSpecsOptions = { root: "." };
+const specs = await openSpecs(options);
 const { identical } = await specs.duplicates();
+await specs.check();
 await specs.close();
 console.log(JSON.stringify(identical));
 
 // @ts-expect-error The types are real ones, not any.
-export const misuse = () => openSpecs({ root: 1 });
+export const misuse = () => openSpecs({ root: 1, store });
 `;
 
-const program = new TestProject(emptyFolder("program"));
-let scopeRequests: string[];
+// Each library holds its own copy of the others, and a program must not notice.
+const MIXES_LIBRARIES = `
+import { type Repository, findRepository } from "@squad/git";
+import { openProject } from "@squad/project";
+import type { RunPlaces } from "@squad/team";
+import { UndoError } from "@squad/undo";
 
-// As docs/install.md says.
-beforeAll(async () => {
-  const names = ["hygiene", "git", "registry", "undo"];
-  const dependencies = Object.fromEntries(names.map((name) => [`@squad/${name}`, `file:${tarball(name)}`]));
-  const overrides = Object.fromEntries(names.slice(1).map((name) => [`@squad/${name}`, `$@squad/${name}`]));
+export const repository: RunPlaces["repository"] | null = (await findRepository(".")) satisfies Repository | null;
+const project = await openProject(".");
+console.log(await project.undo().catch((error: unknown) => error instanceof UndoError));
+await project.close();
+`;
+
+function programWith(name: string, libraries: string[], overridden: string[] = []) {
+  const program = new TestProject(emptyFolder(name));
+  const dependencies = Object.fromEntries(libraries.map((name) => [`@squad/${name}`, `file:${tarball(name)}`]));
+  const overrides = Object.fromEntries(overridden.map((name) => [`@squad/${name}`, `$@squad/${name}`]));
   const devDependencies = { "@types/node": manifest.devDependencies["@types/node"] };
   program.write("package.json", JSON.stringify({ type: "module", dependencies, devDependencies, overrides }));
-  scopeRequests = await scopeRequestsOfNpm(["install"], program.root);
-});
+  program.writeAll({ "specs/a.md": spec("login"), "specs/b.md": spec("login") });
+  return program;
+}
 
-test("the packed @squad/hygiene installs with nothing asked of the @squad scope", () => {
-  expect(scopeRequests).toEqual([]);
-});
-
-test("such a request would be seen", async () => {
-  expect(await scopeRequestsOfNpm(["view", "@squad/hygiene"], program.root)).toEqual(["/@squad/hygiene"]);
-});
-
-test("a program that imports it type-checks, with its declarations checked too, and runs", async () => {
-  program.writeAll({ "main.ts": PROGRAM, "specs/a.md": spec("login"), "specs/b.md": spec("login") });
+/** The libraries' declarations are checked too. */
+async function compileAndRun(program: TestProject, source: string) {
+  program.write("main.ts", source);
   const options = { cwd: program.root, env: program.environment() };
   await run(join(ROOT, "node_modules/.bin/tsc"), ["--strict", "--module", "nodenext", "main.ts"], options);
-  expect(JSON.parse(await run(process.execPath, ["main.js"], options))).toEqual([["specs/a.md", "specs/b.md"]]);
+  return JSON.parse(await run(process.execPath, ["main.js"], options));
+}
+
+describe.each([
+  { way: "alone", others: [] },
+  { way: "with the overrides that 0.1.0 needed", others: ["git", "registry", "undo"] },
+])("@squad/hygiene, installed $way", ({ way, others }) => {
+  const program = programWith(way, ["hygiene", ...others], others);
+  let scopeRequests: string[];
+  beforeAll(async () => {
+    scopeRequests = await scopeRequestsOfNpm(["install"], program.root);
+  });
+
+  test("asks nothing of the @squad scope, where a request would be seen", async () => {
+    expect(scopeRequests).toEqual([]);
+    expect(await scopeRequestsOfNpm(["view", "@squad/hygiene"], program.root)).toEqual(["/@squad/hygiene"]);
+  });
+
+  test("brings no driver for a server", () => {
+    const drivers = ["pg", "mysql2"].filter((name) => program.has(`node_modules/${name}`));
+    expect(drivers).toEqual(others.includes("registry") ? ["pg", "mysql2"] : []);
+  });
+
+  test("a program that imports it type-checks and runs", async () => {
+    expect(await compileAndRun(program, FINDS_COPIES)).toEqual([["specs/a.md", "specs/b.md"]]);
+  });
+});
+
+test("libraries that are installed side by side share their types and their errors", async () => {
+  const program = programWith("several", ["project", "team", "git", "undo"]);
+  expect(await scopeRequestsOfNpm(["install"], program.root)).toEqual([]);
+  expect(await compileAndRun(program, MIXES_LIBRARIES)).toBe(true);
 });

@@ -3,7 +3,7 @@ import { ROOT } from "../../scripts/support/checkout.mjs";
 import { PACKAGES } from "../workspace/packages.ts";
 import { run, tarball } from "./npm.ts";
 
-describe.each(PACKAGES)("the tarball of $name", ({ name, isApp }) => {
+describe.each(PACKAGES.filter(({ manifest }) => !manifest.private))("the tarball of $name", ({ name, isApp }) => {
   const check = (tool: string, ...flags: string[]) =>
     run(`${ROOT}/node_modules/.bin/${tool}`, [tarball(name), ...flags], { cwd: ROOT });
 

@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
-import { LIBRARIES } from "../workspace/packages.ts";
+import { PUBLIC_LIBRARIES } from "../workspace/packages.ts";
 import { readPublicApis } from "./public-api.ts";
 
 let apiOf: ReturnType<typeof readPublicApis>;
@@ -7,6 +7,6 @@ beforeAll(() => {
   apiOf = readPublicApis();
 });
 
-test.each(LIBRARIES)("the public API of $name is as recorded", async (library) => {
+test.each(PUBLIC_LIBRARIES)("the public API of $name is as recorded", async (library) => {
   await expect(apiOf(library)).toMatchFileSnapshot(`snapshots/api/${library.name}.txt`);
 });

@@ -1,14 +1,14 @@
 import { join } from "node:path";
 import ts from "typescript";
 import { ROOT } from "../../scripts/support/checkout.mjs";
-import { LIBRARIES, type WorkspacePackage } from "../workspace/packages.ts";
+import { LIBRARIES, PUBLIC_LIBRARIES, type WorkspacePackage } from "../workspace/packages.ts";
 
 const printer = ts.createPrinter({ removeComments: true, newLine: ts.NewLineKind.LineFeed });
 const entryOf = ({ folder }: WorkspacePackage) => join(folder, "src/index.ts");
 
 /** Gives a function that describes a library: its exports, then the types that they mention and it does not export. */
 export function readPublicApis() {
-  const program = declarationsOf(LIBRARIES.map(entryOf));
+  const program = declarationsOf(PUBLIC_LIBRARIES.map(entryOf));
   const checker = program.getTypeChecker();
   const original = (symbol: ts.Symbol) =>
     symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
@@ -36,7 +36,7 @@ export function readPublicApis() {
     const typesOnly = exportsOf(library).filter(({ declarations }) =>
       declarations.every(ts.isTypeOnlyExportDeclaration),
     );
-    const recordedElsewhere = new Set(LIBRARIES.flatMap(exportsOf).map(original));
+    const recordedElsewhere = new Set(PUBLIC_LIBRARIES.flatMap(exportsOf).map(original));
     const reached = new Set(exported.keys());
     const entries = [];
     for (const symbol of reached) {

@@ -17,6 +17,8 @@ export const PACKAGES: WorkspacePackage[] = packageFolders().map((folder: string
   manifest: JSON.parse(readFileSync(join(ROOT, folder, "package.json"), "utf8")),
 }));
 export const LIBRARIES = PACKAGES.filter(({ isApp }) => !isApp);
+/** The private ones come only inside the others, and promise nothing. */
+export const PUBLIC_LIBRARIES = LIBRARIES.filter(({ manifest }) => !manifest.private);
 export const APPS = PACKAGES.filter(({ isApp }) => isApp);
 
 /** What comes, or may come, with the package when it is installed. */

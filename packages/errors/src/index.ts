@@ -1,5 +1,5 @@
-// Each library's tarball holds its own copy of this class, so a mark says what `instanceof` cannot.
-const MARK = Symbol.for("squad.error");
+// Each library's tarball holds its own copies of the others, so an error also records the names of its classes.
+const CLASSES = Symbol.for("squad.error.classes");
 
 /** A failure that Squad foresaw. The message gives the cause and the fix, and `code` is kebab-case, for programs. */
 export class SquadError<Code extends string = string> extends Error {
@@ -9,12 +9,24 @@ export class SquadError<Code extends string = string> extends Error {
     options?: ErrorOptions,
   ) {
     super(message, options);
-    Object.defineProperty(this, MARK, { value: true });
+    const names: string[] = [];
+    for (let kind = new.target; kind.prototype instanceof Error; kind = Object.getPrototypeOf(kind))
+      names.push(kind.name);
+    Object.defineProperty(this, CLASSES, { value: names });
+  }
+
+  static override [Symbol.hasInstance](this: new (...args: never[]) => unknown, value: unknown): boolean {
+    // biome-ignore lint/complexity/noThisInStatic: it is the subclass that is asked about
+    const { prototype, name } = this;
+    if (!(value instanceof Error)) return false;
+    // A name that a minifier has shortened could be any class's.
+    const isCopy = /(Error|Refusal)$/.test(name) && Reflect.get(value, CLASSES)?.includes(name);
+    return isCopy || Object.prototype.isPrototypeOf.call(prototype, value);
   }
 }
 
 export function isSquadError(error: unknown): error is SquadError {
-  return error instanceof Error && MARK in error;
+  return error instanceof Error && CLASSES in error;
 }
 
 export function messageOf(error: unknown): string {
