@@ -37,3 +37,20 @@ jobs:
           go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.7
           echo "$(go env GOPATH)/bin" >> "$GITHUB_PATH"
       - run: bash .ci/run
+
+  # Most tests script their workers in a POSIX shell, so Windows runs the tour and the tests that need none.
+  windows:
+    name: windows-latest, Node 24
+    runs-on: windows-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+          package-manager-cache: false
+      - run: npm start
+      - run: npm run typecheck
+      - run: npm test -- packages/errors packages/mask packages/formats

@@ -17,7 +17,7 @@ describe.each([
 
   beforeAll(async () => {
     scopeRequests = await scopeRequestsOfNpm(
-      ["install", "--global", "--prefix", prefix, ...(await packages())],
+      ["install", "--global", "--allow-git=all", "--prefix", prefix, ...(await packages())],
       prefix,
     );
   });
