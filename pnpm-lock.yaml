@@ -460,6 +460,9 @@ importers:
       '@squad/paths':
         specifier: workspace:^
         version: link:../paths
+      github-slugger:
+        specifier: ^2.0.0
+        version: 2.0.0
       js-yaml:
         specifier: ^5.6.1
         version: 5.6.1

@@ -26,9 +26,9 @@ const STRUCK_TEXT = new RegExp(
 
 export function readBoxes(markdown: Markdown): Box[] {
   const items = markdown
-    .find("ListItem")
+    .findWith(/\[/g, "ListItem")
     .flatMap((item) => boxIn(markdown.text.slice(item.firstChild?.to, item.to), markdown.lineAt(item.from)));
-  if (markdown.text.search(TIGHT_BULLET) < 0) return items;
+  if (!/[-*+\u00a0]\[/.test(markdown.text) || markdown.text.search(TIGHT_BULLET) < 0) return items;
   const tight = markdown.find("Paragraph", "SetextHeading2").flatMap((block) => {
     const text = markdown.source(block);
     return [...text.matchAll(TIGHT_BULLET)].flatMap(({ 0: bullet, index }) =>

@@ -1,6 +1,6 @@
 import type { SyntaxNode } from "@lezer/common";
 import { classifyLabel, mayIntroduceChanges } from "./files-label.ts";
-import { childrenOf, type Markdown } from "./markdown.ts";
+import { childrenOf, headingLevel, type Markdown } from "./markdown.ts";
 import { pathsInEntry } from "./path-entry.ts";
 
 // `**Files:** a.ts`, `**Files**:`, `Files to modify:`, or a line that is bold and nothing else.
@@ -20,15 +20,19 @@ function filesIn(markdown: Markdown, blocks: SyntaxNode[], inherited: boolean): 
   // A label holds for the list or table that follows it, whatever the section says.
   let labelled: boolean | undefined;
   for (const block of blocks) {
-    const heading = markdown.heading(block);
-    if (heading) while ((sections.at(-1)?.level ?? 0) >= heading.level) sections.pop();
+    const level = headingLevel(block);
+    if (level > 0) while ((sections.at(-1)?.level ?? 0) >= level) sections.pop();
     const inSection = sections.at(-1)?.declares ?? inherited;
     const declares = labelled ?? inSection;
     labelled = undefined;
-    if (!heading && !declares && !inSection && !mayIntroduceChanges(markdown.source(block))) continue;
+    if (!declares && !inSection && !mayIntroduceChanges(markdown.source(block))) {
+      if (level > 0) sections.push({ level, declares: false });
+      continue;
+    }
+    const heading = markdown.heading(block);
     if (heading) {
       const kind = classifyLabel(heading.text);
-      sections.push({ level: heading.level, declares: kind ? kind === "changes" : inSection });
+      sections.push({ level, declares: kind ? kind === "changes" : inSection });
       if (inSection && !kind) found.push(pathsInEntry(heading.text.replace(/^\d+\.\s+/, "")));
     } else if (block.name === "Paragraph") {
       const paragraph = readParagraph(markdown.source(block), declares);
@@ -66,9 +70,9 @@ function filesInItem(markdown: Markdown, item: SyntaxNode, declares: boolean): s
   if (!declares && !mayIntroduceChanges(markdown.source(item))) return [];
   const [, first, ...nested] = childrenOf(item);
   if (!first) return [];
+  if (!declares) return filesIn(markdown, [first, ...nested], false);
   const line = markdown.source(first).replace(/\s+/g, " ").trim();
-  const kind = classifyLabel(LABEL.exec(line)?.[1] ?? "");
-  if (!declares || kind) return filesIn(markdown, [first, ...nested], false);
+  if (classifyLabel(LABEL.exec(line)?.[1] ?? "")) return filesIn(markdown, [first, ...nested], false);
   const paths = pathsInEntry(line);
   // Bullets under a path are remarks on it. Bullets under anything else are a group of paths.
   return paths.length > 0 ? paths : filesIn(markdown, nested, true);

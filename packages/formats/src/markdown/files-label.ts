@@ -21,6 +21,7 @@ export function mayIntroduceChanges(text: string): boolean {
 
 /** What a heading or label says of the paths under it: that they change, that they are only read, or nothing. */
 export function classifyLabel(label: string): "changes" | "reading" | null {
+  if (!label) return null;
   const plain = label.toLowerCase().replace(/\([^()]*\)/g, "");
   const parts = plain.match(/\p{L}+/gu) ?? [];
   if (parts.length > 7) return null;

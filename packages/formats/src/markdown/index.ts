@@ -1,3 +1,4 @@
+export { readAnchors } from "./anchors.ts";
 export type { Box } from "./boxes.ts";
 export { asUtf8, canonicalBytes, decode, decodesWhole, encodeLike, isUtf16 } from "./encoding.ts";
 export { archivalOf, asksToBeKept, dependenciesOf, readFrontMatter } from "./front-matter.ts";
@@ -8,5 +9,5 @@ export { countOpenBoxes } from "./open-boxes.ts";
 export { type Outline, readOutline } from "./outline.ts";
 export { pathsInText } from "./paths-in-text.ts";
 export { readHead } from "./read-head.ts";
-export { readSpec, type SpecContent } from "./read-spec.ts";
+export { parseSpec, readSpec, type SpecContent } from "./read-spec.ts";
 export { findTomlFrontMatter } from "./toml-front-matter.ts";

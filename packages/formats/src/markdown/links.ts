@@ -19,38 +19,56 @@ const URL_OR_NETWORK_PATH = /^([a-z][a-z\d+.-]*:|\/\/)/i;
 const LINE_NUMBERS = /(?<=[^:]):\d+([:-]\d+)?$/;
 const LONGEST_PATH = 1024;
 const HTML_COMMENT_OR_ATTRIBUTE = /<!--[\s\S]*?(?:-->|$)|\s(?:href|src)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'<>]+))/dgi;
+const LINK_SIGN = /\][(:]|</g;
+
+/** Where an address stands in the text, whatever it leads to. */
+export interface Address {
+  start: number;
+  end: number;
+  label?: { start: number; end: number };
+}
 
 export function readLinks(markdown: Markdown): Link[] {
+  return linksAt(markdown, findAddresses(markdown));
+}
+
+export function findAddresses(markdown: Markdown): Address[] {
   return markdown
-    .find("URL", "HTMLTag", "HTMLBlock")
-    .flatMap((node) => (node.name === "URL" ? markdownLink(markdown, node) : htmlLinks(markdown, node)));
+    .findWith(LINK_SIGN, "Link", "Image", "LinkReference", "HTMLTag", "HTMLBlock")
+    .flatMap((node) => (node.name.startsWith("HTML") ? htmlAddresses(markdown, node) : addressOf(markdown, node)))
+    .sort((a, b) => a.start - b.start);
 }
 
-function markdownLink(markdown: Markdown, url: SyntaxNode): Link[] {
-  const { parent } = url;
-  if (!parent || parent.name === "Autolink") return [];
+function addressOf(markdown: Markdown, link: SyntaxNode): Address[] {
+  const url = link.getChild("URL");
+  if (!url) return [];
   const bracket = markdown.text[url.from] === "<" ? 1 : 0;
-  const [open, close] = parent.name === "LinkReference" ? [] : parent.getChildren("LinkMark");
+  const [open, close] = link.name === "LinkReference" ? [] : link.getChildren("LinkMark");
   const label = open && close ? { label: { start: open.to, end: close.from } } : {};
-  return linkAt(markdown, url.from + bracket, url.to - bracket).map((link) => ({ ...link, ...label }));
+  return [{ start: url.from + bracket, end: url.to - bracket, ...label }];
 }
 
-function htmlLinks(markdown: Markdown, html: SyntaxNode): Link[] {
+function htmlAddresses(markdown: Markdown, html: SyntaxNode): Address[] {
   return [...markdown.source(html).matchAll(HTML_COMMENT_OR_ATTRIBUTE)].flatMap((match) => {
     const range = match.indices?.slice(1).find(Boolean);
-    return range ? linkAt(markdown, html.from + range[0], html.from + range[1]) : [];
+    return range ? { start: html.from + range[0], end: html.from + range[1] } : [];
   });
 }
 
-function linkAt(markdown: Markdown, start: number, end: number): Link[] {
+export function linksAt(markdown: Markdown, addresses: Address[]): Link[] {
+  return addresses.flatMap((address) => linkAt(markdown, address) ?? []);
+}
+
+/** Null for a URL, and for an anchor in the same file. */
+export function linkAt(markdown: Markdown, { start, end, label }: Address): Link | null {
   const [address = ""] = markdown.text.slice(start, end).split(/[#?]/, 1);
-  if (!address || URL_OR_NETWORK_PATH.test(address)) return [];
+  if (!address || URL_OR_NETWORK_PATH.test(address)) return null;
   const written = address.replace(LINE_NUMBERS, "");
   // A backslash escapes punctuation. Anywhere else it is a Windows separator.
   const plain = written
     .replace(/\\([!-,:-@[-`{-~])|\\/g, (_, escaped?: string) => escaped ?? "/")
     .replaceAll("&amp;", "&");
   const target = percentDecode(plain);
-  if (target.length > LONGEST_PATH) return [];
-  return [{ target, line: markdown.lineAt(start), start, end: start + written.length }];
+  if (target.length > LONGEST_PATH) return null;
+  return { target, line: markdown.lineAt(start), start, end: start + written.length, ...(label && { label }) };
 }

@@ -1,4 +1,4 @@
-import { type BlockParser, type Element, InlineContext, type InlineParser, parser, Table } from "@lezer/markdown";
+import { type BlockParser, InlineContext, type InlineParser, parser, Table } from "@lezer/markdown";
 
 const DEEPEST = 100;
 const MOST_MARKS = 1000;
@@ -27,26 +27,31 @@ const plainBrackets: InlineParser = {
   },
 };
 
+/** Tried first, at the start of each paragraph, so that it can take the whole paragraph from the other parsers. */
+const onlyLinks: InlineParser = {
+  name: "OnlyLinks",
+  before: "Escape",
+  parse(context, _next, at): number {
+    const { text, offset, end } = context;
+    if (at !== offset) return -1;
+    // Only links are wanted of a paragraph, and most have none.
+    if (!text.includes("](") && !text.includes("<")) return end;
+    if (text.length <= MOST_MARKS || pieceLength(text) === text.length) return -1;
+    // At each bracket, tag or backtick the parser may go over its whole paragraph, so thousands are read in pieces.
+    for (let start = 0; start < text.length; ) {
+      const piece = text.slice(start, start + pieceLength(text.slice(start)));
+      for (const element of context.parser.parseInline(piece, offset + start)) context.addElement(element);
+      start += piece.length;
+    }
+    return end;
+  },
+};
+
 /** Finds blocks and links, in a time that grows no faster than the text. */
 export const markdownParser = parser.configure([
   Table,
-  { remove: ["Emphasis", "HardBreak", "Entity"], parseBlock: [tooDeep], parseInline: [plainBrackets] },
+  { remove: ["Emphasis", "HardBreak", "Entity"], parseBlock: [tooDeep], parseInline: [onlyLinks, plainBrackets] },
 ]);
-
-// At each bracket, tag or backtick the parser may go over its whole paragraph, so one with thousands is read in pieces.
-const parseInline = markdownParser.parseInline.bind(markdownParser);
-markdownParser.parseInline = (text: string, offset: number): Element[] => {
-  // Only links are wanted of a paragraph, and most have none.
-  if (!text.includes("](") && !text.includes("<")) return [];
-  if (text.length <= MOST_MARKS) return parseInline(text, offset);
-  const pieces: Element[][] = [];
-  for (let start = 0; start < text.length; ) {
-    const end = start + pieceLength(text.slice(start));
-    pieces.push(parseInline(text.slice(start, end), offset + start));
-    start = end;
-  }
-  return pieces.flat();
-};
 
 /** A piece ends with a line or else a link, where there is one. */
 function pieceLength(text: string): number {

@@ -1,6 +1,9 @@
 import type { SyntaxNode, SyntaxNodeRef, Tree } from "@lezer/common";
 import { markdownParser } from "./markdown-parser.ts";
 
+export const HEADINGS = ["ATXHeading", "SetextHeading"].flatMap((style) => [1, 2, 3, 4, 5, 6].map((n) => style + n));
+const LEVELS = new Map(HEADINGS.map((name) => [name, Number(name.at(-1))]));
+
 /** A parsed text. Offsets in the tree are offsets in `text`. */
 export class Markdown {
   private readonly tree: Tree;
@@ -10,16 +13,8 @@ export class Markdown {
     readonly text: string,
     bodyStart: number,
   ) {
-    // Front matter, a BOM and carriage returns are blanked rather than cut, so that every offset holds.
-    const body = text
-      .slice(bodyStart)
-      .replace(/^\ufeff|\r(?=\n)/g, " ")
-      .replaceAll("\r", "\n")
-      // `[^1]: text` is a footnote, though it has the shape of a link definition.
-      .replace(/(\[\^[^[\]\n]*\]):/g, "$1 ")
-      // The parser misses a table whose rule ends in spaces, so they change places with its last bar.
-      .replace(/\|(?<=[-: ].)([ \t]+)$/gm, "$1|");
-    this.tree = markdownParser.parse(" ".repeat(bodyStart) + body);
+    // Front matter is blanked rather than cut, so that every offset holds.
+    this.tree = markdownParser.parse(" ".repeat(bodyStart) + asParsed(text.slice(bodyStart)));
   }
 
   /** The top-level blocks. */
@@ -35,13 +30,30 @@ export class Markdown {
     return found;
   }
 
+  /** The same for nodes in which a match of the global pattern `sign` starts. The rest of the tree is not walked. */
+  findWith(sign: RegExp, ...names: string[]): SyntaxNode[] {
+    const found: SyntaxNode[] = [];
+    const nextSign = (from: number): number => {
+      sign.lastIndex = from;
+      return sign.exec(this.text)?.index ?? Number.POSITIVE_INFINITY;
+    };
+    const cursor = this.tree.cursor();
+    let at = nextSign(0);
+    for (let enter = true; at < this.text.length && cursor.next(enter); ) {
+      if (at < cursor.from) at = nextSign(cursor.from);
+      enter = at < cursor.to;
+      if (enter && names.includes(cursor.name)) found.push(cursor.node);
+    }
+    return found;
+  }
+
   source({ from, to }: SyntaxNodeRef): string {
     return this.text.slice(from, to);
   }
 
   /** The line, counted from 1, that holds an offset. */
   lineAt(offset: number): number {
-    this.lineStarts ??= [0, ...Array.from(this.text.matchAll(/\r\n?|\n/g), (match) => match.index + match[0].length)];
+    this.lineStarts ??= lineStartsOf(this.text);
     let [low, high] = [0, this.lineStarts.length];
     while (low < high) {
       const middle = (low + high) >>> 1;
@@ -53,12 +65,12 @@ export class Markdown {
 
   /** A heading's level and its text without the marks, or null for any other node. */
   heading(node: SyntaxNode): { level: number; text: string } | null {
-    const [, style, level] = /^(ATX|Setext)Heading(\d)$/.exec(node.name) ?? [];
-    if (!style) return null;
+    const level = headingLevel(node);
+    if (level === 0) return null;
     const [first, second] = node.getChildren("HeaderMark");
     const text =
-      style === "ATX" ? this.text.slice(first?.to, second?.from ?? node.to) : this.text.slice(node.from, first?.from);
-    return { level: Number(level), text: text.trim().replace(/\s+/g, " ") };
+      node.name.startsWith("ATX") ? this.text.slice(first?.to, second?.from ?? node.to) : this.text.slice(node.from, first?.from);
+    return { level, text: text.trim().replace(/\s+/g, " ") };
   }
 }
 
@@ -66,4 +78,26 @@ export function childrenOf(node: SyntaxNode): SyntaxNode[] {
   const children: SyntaxNode[] = [];
   for (let child = node.firstChild; child; child = child.nextSibling) children.push(child);
   return children;
+}
+
+/** Zero for a node that is no heading. */
+export function headingLevel(node: SyntaxNodeRef): number {
+  return LEVELS.get(node.name) ?? 0;
+}
+
+/** The text as the parser needs it, with every character at its own offset. */
+function asParsed(text: string): string {
+  let body = text.startsWith("\ufeff") ? ` ${text.slice(1)}` : text;
+  if (body.includes("\r")) body = body.replaceAll("\r\n", " \n").replaceAll("\r", "\n");
+  // `[^1]: text` is a footnote, though it has the shape of a link definition.
+  if (body.includes("[^")) body = body.replace(/(\[\^[^[\]\n]*\]):/g, "$1 ");
+  // The parser misses a table whose rule ends in spaces, so they change places with its last bar.
+  return body.includes("|") ? body.replace(/\|(?<=[-: ].)([ \t]+)$/gm, "$1|") : body;
+}
+
+function lineStartsOf(text: string): number[] {
+  const plain = text.includes("\r") ? text.replace(/\r(?!\n)/g, "\n") : text;
+  const starts = [0];
+  for (let at = plain.indexOf("\n"); at >= 0; at = plain.indexOf("\n", at + 1)) starts.push(at + 1);
+  return starts;
 }

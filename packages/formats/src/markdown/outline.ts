@@ -1,8 +1,9 @@
 import { type Marks, readMarks } from "../assess/signs.ts";
 import { groupBy } from "../collections.ts";
+import { type AnchorLink, anchorLinksAt, readAnchors } from "./anchors.ts";
 import { asksToBeKept, textOf } from "./front-matter.ts";
 import { countOpenBoxes } from "./open-boxes.ts";
-import { readSpec } from "./read-spec.ts";
+import { parseSpec } from "./read-spec.ts";
 
 /** Something that a spec says, and the line that says it. */
 export type OnLine = [string, number];
@@ -10,6 +11,9 @@ export type OnLine = [string, number];
 /** What the checks need of a spec's text, small enough to store for every spec. */
 export interface Outline extends Marks {
   links: OnLine[];
+  anchorLinks: AnchorLink[];
+  /** Its own anchors, one a line: one string loads faster than many. */
+  anchors: string;
   /** The declared files that the spec does not itself set out to remove. */
   files: OnLine[];
   status: OnLine | null;
@@ -26,17 +30,19 @@ const STATUS =
   /(?:^[>\s*_|-]*|\| *[*_]*)status[*_ ]*[:|][*_ ]*([^|\r\n]+)|^#+ +status[: ]\s*([^\r\n#][^\r\n]*)|^#+ +status\s+([^\s#][^\r\n]*)/im;
 const STATUS_WITHIN_LINES = 40;
 const STATUS_WITHIN_COLUMNS = 500;
+const FEW_WORDS = 50;
 const PATH_WORD = /[\p{L}\p{M}\p{N}_./-]{1,1000}/gu;
 const REMOVAL = /\b(delet|remov|renam|mov|drop|replac|deprecat)(e|ed|es|ing|al|ion|ped)?s?\b|→|->/i;
 
 export function readOutline(text: string): Outline {
-  const read = readSpec(text);
+  const { content: read, markdown, addresses } = parseSpec(text);
   const { frontMatter, links, files, boxes, dependsOn } = read;
-  const lines = text.split(/\r\n?|\n/);
   return {
     links: links.map(({ target, line }) => [target, line]),
-    files: filesThatStay(lines, files),
-    status: readStatus(lines, textOf(frontMatter, "status")),
+    anchorLinks: anchorLinksAt(markdown, addresses),
+    anchors: readAnchors(markdown).join("\n"),
+    files: filesThatStay(text, files),
+    status: readStatus(text.split(/\r\n?|\n/, STATUS_WITHIN_LINES), textOf(frontMatter, "status")),
     open: countOpenBoxes(text, read),
     ticked: boxes.filter((box) => box.ticked).length,
     keep: asksToBeKept(frontMatter),
@@ -46,17 +52,20 @@ export function readOutline(text: string): Outline {
 }
 
 /** Each file with the first line that names it; but for those of which a line, or the label above it, says that they go. */
-function filesThatStay(lines: string[], files: string[]): OnLine[] {
+function filesThatStay(text: string, files: string[]): OnLine[] {
   if (files.length === 0) return [];
   const byWord = groupBy(files, (file) => wordsOf(file).reduce((a, b) => (b.length > a.length ? b : a), ""));
   // `src/remove.ts` says nothing by its name.
   const remarksIn = (line: string): string =>
     line.replace(PATH_WORD, (word) => (byWord.has(plainWord(word)) ? "" : word));
+  // Looking for a few words is quicker than taking each line apart.
+  const words = byWord.size <= FEW_WORDS ? [...byWord.keys()] : [""];
+  const wordsIn = (line: string): string[] => (words.some((word) => line.includes(word)) ? wordsOf(line) : []);
   const firstLines = new Map<string, number>();
   const going = new Set<string>();
   let label = "";
-  for (const [index, line] of lines.entries()) {
-    const named = [...new Set(wordsOf(line))].flatMap(
+  for (const [index, line] of text.split(text.includes("\r") ? /\r\n?|\n/ : "\n").entries()) {
+    const named = [...new Set(wordsIn(line))].flatMap(
       (word) => byWord.get(word)?.filter((file) => file === word || line.includes(file)) ?? [],
     );
     const goes = named.length > 0 && (REMOVAL.test(remarksIn(line)) || (label.length < 60 && REMOVAL.test(label)));

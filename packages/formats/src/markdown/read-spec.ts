@@ -1,7 +1,7 @@
 import { type Box, readBoxes } from "./boxes.ts";
 import { readDeclaredFiles } from "./declared-files.ts";
 import { dependenciesOf, type FrontMatter, readFrontMatter } from "./front-matter.ts";
-import { type Link, readLinks } from "./links.ts";
+import { type Address, findAddresses, type Link, linksAt } from "./links.ts";
 import { Markdown } from "./markdown.ts";
 import { readTitle } from "./title.ts";
 
@@ -19,14 +19,21 @@ export interface SpecContent {
 
 /** Reads a spec, or any Markdown such as a task's description. It never throws. */
 export function readSpec(text: string): SpecContent {
+  return parseSpec(text).content;
+}
+
+/** With what it was read from, for a reader that needs more and should not parse again. */
+export function parseSpec(text: string): { content: SpecContent; markdown: Markdown; addresses: Address[] } {
   const { frontMatter, bodyStart } = readFrontMatter(text);
   const markdown = new Markdown(text, bodyStart);
-  return {
+  const addresses = findAddresses(markdown);
+  const content: SpecContent = {
     title: readTitle(text, frontMatter, bodyStart),
     frontMatter,
     files: readDeclaredFiles(markdown),
     dependsOn: dependenciesOf(frontMatter),
-    links: readLinks(markdown),
+    links: linksAt(markdown, addresses),
     boxes: readBoxes(markdown),
   };
+  return { content, markdown, addresses };
 }

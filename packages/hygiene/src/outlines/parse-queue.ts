@@ -1,0 +1,106 @@
+import { availableParallelism } from "node:os";
+import { decode, readOutline } from "@squad/formats/internal";
+import { visitEach, type Workspace } from "../workspace.ts";
+import { ParsingThread } from "./parsing-thread.ts";
+
+// Starting a thread and warming its compiler costs as much as parsing this much.
+const BYTES_FOR_EACH_THREAD = 3 * 1024 * 1024;
+const MOST_THREADS = 3;
+const BATCH_BYTES = 256 * 1024;
+// This thread hands out work only when it pauses, so the others must have enough to last until then.
+const BATCHES_AHEAD = 24;
+const LAST_BATCHES_AHEAD = 8;
+const MOST_BYTES_HELD = 96 * 1024 * 1024;
+
+interface Job {
+  textHash: string;
+  read(): Buffer;
+}
+
+/** Parses texts on the other cores from the moment that they are added, and on this one too once `finish` is called. */
+export class ParseQueue {
+  private readonly outlines = new Map<string, string>();
+  private readonly added = new Set<string>();
+  private readonly jobs: Job[] = [];
+  private readonly threads = new Map<ParsingThread, Set<Promise<void>>>();
+  private readonly mostThreads = Math.min(MOST_THREADS, availableParallelism() - 1);
+  private ahead = BATCHES_AHEAD;
+  private bytesAdded = 0;
+  private bytesHeld = 0;
+  private failure: { error: unknown } | undefined;
+
+  has(textHash: string): boolean {
+    return this.added.has(textHash);
+  }
+
+  /** Past a limit the bytes are let go, and `reread` fetches them when their turn comes. */
+  add(textHash: string, bytes: Buffer, reread: () => Buffer): void {
+    if (this.added.has(textHash)) return;
+    this.added.add(textHash);
+    this.jobs.push({ textHash, read: this.bytesHeld < MOST_BYTES_HELD ? this.hold(bytes) : reread });
+    this.bytesAdded += bytes.length;
+    if (this.threads.size < Math.min(this.mostThreads, Math.floor(this.bytesAdded / BYTES_FOR_EACH_THREAD))) {
+      this.threads.set(new ParsingThread(), new Set());
+      this.handOut();
+    } else if (this.jobs.length === 64) this.handOut();
+  }
+
+  /** Every added text's outline, as JSON by its hash. */
+  async finish(workspace: Workspace): Promise<Map<string, string>> {
+    this.ahead = LAST_BATCHES_AHEAD;
+    this.handOut();
+    await visitEach(workspace, "Parsing specs", Object.assign(this.take(), { length: this.jobs.length }), (job) => {
+      this.outlines.set(job.textHash, JSON.stringify(readOutline(decode(job.read()))));
+    });
+    await Promise.all([...this.threads.values()].flatMap((batches) => [...batches]));
+    if (this.failure) throw this.failure.error;
+    return this.outlines;
+  }
+
+  stop(): void {
+    this.jobs.length = 0;
+    for (const thread of this.threads.keys()) thread.stop();
+  }
+
+  private hold(bytes: Buffer): () => Buffer {
+    this.bytesHeld += bytes.length;
+    return () => {
+      this.bytesHeld -= bytes.length;
+      return bytes;
+    };
+  }
+
+  private *take(): Generator<Job> {
+    for (let job = this.jobs.pop(); job && !this.failure; job = this.jobs.pop()) yield job;
+  }
+
+  private handOut(): void {
+    for (const [thread, batches] of this.threads) {
+      while (batches.size < this.ahead && this.jobs.length > 0 && !this.failure) {
+        const batch: Promise<void> = this.parseBatch(thread)
+          .catch((error: unknown) => {
+            this.failure ??= { error };
+          })
+          .then(() => {
+            batches.delete(batch);
+            this.handOut();
+          });
+        batches.add(batch);
+      }
+    }
+  }
+
+  private async parseBatch(thread: ParsingThread): Promise<void> {
+    const texts = new Map<string, Buffer>();
+    let size = 0;
+    for (const { textHash, read } of this.take()) {
+      const bytes = read();
+      texts.set(textHash, bytes);
+      size += bytes.length;
+      if (size >= BATCH_BYTES) break;
+    }
+    const hashes = [...texts.keys()];
+    const outlines = await thread.parse([...texts.values()]);
+    for (const [index, outline] of outlines.entries()) this.outlines.set(hashes[index] as string, outline);
+  }
+}

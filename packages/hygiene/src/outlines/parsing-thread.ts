@@ -1,0 +1,30 @@
+import { Worker } from "node:worker_threads";
+
+declare const OUTLINE_WORKER_SOURCE: string;
+
+/** Reads outlines on another core. It answers in the order that it was asked. */
+export class ParsingThread {
+  private readonly worker = new Worker(OUTLINE_WORKER_SOURCE, {
+    eval: true,
+    execArgv: [],
+    resourceLimits: { maxYoungGenerationSizeMb: 48 },
+  });
+  private readonly waiting: { resolve(outlines: string[]): void; reject(error: Error): void }[] = [];
+
+  constructor() {
+    this.worker.on("message", (outlines: string[]) => this.waiting.shift()?.resolve(outlines));
+    this.worker.on("error", (error: Error) => {
+      for (const { reject } of this.waiting.splice(0)) reject(error);
+    });
+  }
+
+  /** Each text's outline, as JSON. */
+  parse(texts: Buffer[]): Promise<string[]> {
+    this.worker.postMessage(texts);
+    return new Promise((resolve, reject) => this.waiting.push({ resolve, reject }));
+  }
+
+  stop(): void {
+    void this.worker.terminate();
+  }
+}
