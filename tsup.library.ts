@@ -1,5 +1,6 @@
 import { defineConfig } from "tsup";
 import { embedHook } from "./scripts/embed-hook.ts";
+import { embedOutlineWorker } from "./scripts/embed-outline-worker.ts";
 
 export default defineConfig({
   entry: ["src/{index,internal}.ts"],
@@ -8,7 +9,7 @@ export default defineConfig({
   // Its `include` leaves out the other libraries' `dist`, which their own builds may be deleting just now.
   tsconfig: "../../tsconfig.base.json",
   dts: true,
-  define: embedHook,
+  define: { ...embedHook, ...embedOutlineWorker },
   clean: true,
   silent: true,
   removeNodeProtocol: false,

@@ -1,12 +1,13 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 import { embedHook } from "./scripts/embed-hook.ts";
+import { embedOutlineWorker } from "./scripts/embed-outline-worker.ts";
 import { embedPage } from "./scripts/embed-page.ts";
 
 const root = fileURLToPath(new URL(".", import.meta.url));
 
 export default defineConfig({
-  define: { ...embedHook, ...embedPage },
+  define: { ...embedHook, ...embedOutlineWorker, ...embedPage },
   resolve: {
     alias: [
       { find: /^@squad\/([a-z-]+)$/, replacement: `${root}packages/$1/src/index.ts` },

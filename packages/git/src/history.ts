@@ -21,12 +21,28 @@ export function readHead({ folder }: Repository): Promise<string | null> {
 
 /** The commits up to `head` that changed something under `paths`, children before parents, from one pass of git. */
 export async function readHistory(repository: Repository, head: string, paths: readonly string[]): Promise<Commit[]> {
-  const settings = ["-c", "log.follow=false", "-c", "log.showSignature=false"];
+  const log = [...(await logCommand(repository)), "--date-order", "--end-of-options", head, ...limitedTo(paths)];
+  return parseLog(await runGit(repository.folder, log));
+}
+
+/** The ids of the project's newest commits, children before parents. It reads no file's changes, so it is quick. */
+export async function listCommits({ folder, prefix }: Repository, head: string, most: number): Promise<string[]> {
+  const list = ["rev-list", "--date-order", `--max-count=${most}`, head, "--", ...(prefix ? ["."] : [])];
+  return (await runGit(folder, list)).split("\n").filter(Boolean);
+}
+
+/** These commits in this order, each with all that it changed in the project. */
+export async function readCommits(repository: Repository, ids: readonly string[]): Promise<Commit[]> {
+  if (ids.length === 0) return [];
+  const log = [...(await logCommand(repository)), "--no-walk=unsorted", "--stdin"];
+  return parseLog((await runGitForBytes(repository.folder, log, `${ids.join("\n")}\n`)).toString());
+}
+
+async function logCommand(repository: Repository): Promise<string[]> {
+  const settings = ["log.follow=false", "log.showSignature=false", "diff.renameLimit=1000"];
   // -c also lists what a merge changed beyond all of its parents, such as a resolved conflict.
-  const log = ["log", "--date-order", "--root", "-c", `--format=${COMMIT_MARK}%ct`, ...(await diffOptions(repository))];
-  return parseLog(
-    await runGit(repository.folder, [...settings, ...log, "--end-of-options", head, ...limitedTo(paths)]),
-  );
+  const log = ["log", "--root", "-c", `--format=${COMMIT_MARK}%ct`, ...(await diffOptions(repository))];
+  return [...settings.flatMap((setting) => ["-c", setting]), ...log];
 }
 
 /** Renames that are staged and not yet committed, as old path to new path. */

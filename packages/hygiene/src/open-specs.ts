@@ -45,7 +45,7 @@ export async function openSpecs(options: OpenSpecsOptions): Promise<Specs> {
     },
 
     async check({ since } = {}): ReturnType<Specs["check"]> {
-      const survey = await look({ git: true, copies: settings.rules.duplicate !== "off" });
+      const survey = await look({ git: true, outlines: true, copies: settings.rules.duplicate !== "off" });
       return { findings: await (await import("./check/check.ts")).check(survey, since) };
     },
 

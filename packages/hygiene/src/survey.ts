@@ -4,16 +4,21 @@ import { type FileStatus, readStatus } from "@squad/git";
 import type { SpecRecord } from "@squad/registry";
 import { type BundleFile, type Bundles, fallbackTitle, findBundles, listBundle } from "./bundles.ts";
 import { type History, loadHistory } from "./history/file-history.ts";
+import type { OutlinedSpec, OutlineLoader } from "./outlines/outline-loader.ts";
+import type { OnRead } from "./scan/read-record.ts";
 import { allRoots, findRoots, type Roots } from "./scan/roots.ts";
 import { gitStatusOf, type Scanned, scan } from "./scan/scan.ts";
 import { type CompactSet, compactSet } from "./similarity/compact-set.ts";
 import { type Copies, findCopies } from "./similarity/find-copies.ts";
+import { spellingIn } from "./spelling.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface Needs {
   /** Each spec's git status, and so its age. */
   git?: boolean;
   copies?: boolean;
+  /** Parsing starts while the files are read. */
+  outlines?: boolean;
   purge?: boolean;
 }
 
@@ -26,21 +31,35 @@ export class Survey {
   private byPath: Map<string, SpecRecord> | undefined;
   private foundBundles: Bundles | undefined;
   private loadedHistory: Promise<History> | undefined;
+  private loadedOutlines: Promise<OutlinedSpec[]> | undefined;
+  /** A path as the disk spells it, whatever its case. */
+  readonly spelling: (path: string) => string | null;
 
-  static async take(workspace: Workspace, { git, copies, purge = false }: Needs): Promise<Survey> {
+  static async take(workspace: Workspace, { git, copies, outlines, purge = false }: Needs): Promise<Survey> {
     const roots = findRoots(workspace);
     const sets = new Map<string, CompactSet>();
-    const onRead = (textHash: string, bytes: Buffer): void => {
-      if (copies && !sets.has(textHash)) sets.set(textHash, compactSet(asUtf8(bytes)));
+    const loader = outlines ? await openOutlines(workspace) : null;
+    const onRead: OnRead = (spec, bytes) => {
+      if (copies && !sets.has(spec.textHash)) sets.set(spec.textHash, compactSet(asUtf8(bytes)));
+      loader?.offer(spec, bytes);
     };
-    // Git works while the files are read.
-    const repository = git ? await workspace.repository() : null;
-    const statuses = repository ? readStatus(repository) : Promise.resolve(null);
-    const [scanned] = await Promise.all([
-      scan(workspace, roots, { purge, onRead, ...(git && { statuses }) }),
-      statuses,
-    ]);
-    return new Survey(workspace, roots, scanned, await statuses, sets);
+    try {
+      // Git works while the files are read.
+      const repository = git ? await workspace.repository() : null;
+      const statuses = repository ? readStatus(repository) : Promise.resolve(null);
+      const [scanned] = await Promise.all([
+        scan(workspace, roots, { purge, onRead, ...(git && { statuses }) }),
+        statuses,
+      ]);
+      const survey = new Survey(workspace, roots, scanned, await statuses, sets);
+      if (!loader) return survey;
+      // Only this thread can compare, so it does that first, while the others parse.
+      if (copies) await survey.copies(workspace.settings.threshold);
+      survey.loadedOutlines = Promise.resolve(await loader.load(survey.specs));
+      return survey;
+    } finally {
+      loader?.close();
+    }
   }
 
   private constructor(
@@ -52,6 +71,7 @@ export class Survey {
     private readonly sets: Map<string, CompactSet>,
   ) {
     this.specs = scanned.specs;
+    this.spelling = spellingIn(workspace.root);
   }
 
   spec(path: string): SpecRecord | undefined {
@@ -68,8 +88,11 @@ export class Survey {
     return this.foundBundles;
   }
 
-  /** Whether there is a file or folder at a path. */
-  readonly exists = memoize((path: string): boolean => existsSync(`${this.workspace.root}/${path}`));
+  /** Whether there is a file or folder at a path, in that very case. */
+  readonly exists = memoize(
+    (path: string): boolean =>
+      existsSync(`${this.workspace.root}/${path}`) && this.spelling(path) === path.split("/").filter(Boolean).join("/"),
+  );
 
   readonly filesOf = memoize((bundle: string): BundleFile[] => listBundle(this.workspace.root, bundle));
 
@@ -81,12 +104,20 @@ export class Survey {
     return title || fallbackTitle(path, this.spec(path) ? this.bundles.of(path) : null, this.roots);
   }
 
+  /** Each spec with what its text says. */
+  outlines(): Promise<OutlinedSpec[]> {
+    this.loadedOutlines ??= openOutlines(this.workspace).then((loader) =>
+      loader.load(this.specs).finally(() => loader.close()),
+    );
+    return this.loadedOutlines;
+  }
+
   history(): Promise<History> {
     this.loadedHistory ??= loadHistory(this.workspace, allRoots(this.roots));
     return this.loadedHistory;
   }
 
-  /** When a file last changed. A checkout touches every file, so git's word counts where it can vouch for the file. */
+  /** When a file last changed, which a move is not. A checkout touches every file, so git's word counts where it can vouch for the file. */
   async dates(): Promise<(file: { path: string; mtime: number }) => number> {
     const { files, times } = await this.history();
     return ({ path, mtime }): number => {
@@ -94,7 +125,11 @@ export class Survey {
         gitStatusOf(path, this.statuses) === "tracked"
           ? (files.get(path) ?? files.get(path.normalize("NFC")))
           : undefined;
-      return Math.min(mtime, times[committed?.last ?? -1] ?? mtime);
+      return Math.min(mtime, times[committed?.changed ?? -1] ?? mtime);
     };
   }
+}
+
+async function openOutlines(workspace: Workspace): Promise<OutlineLoader> {
+  return (await import("./outlines/outline-loader.ts")).OutlineLoader.open(workspace);
 }

@@ -1,4 +1,6 @@
-import { type Commit, readHead, readHistory } from "@squad/git";
+import { type Commit, readHead, readHistory, type Repository } from "@squad/git";
+import { listCommits, readCommits } from "@squad/git/internal";
+import type { SpecStore } from "@squad/registry";
 import { cached } from "../cache.ts";
 import { sha256 } from "../files.ts";
 import type { Workspace } from "../workspace.ts";
@@ -7,6 +9,10 @@ import type { Workspace } from "../workspace.ts";
 export interface FileHistory {
   /** The last commit that touched the path in any way. */
   last: number;
+  /** The last commit that did more than move it. */
+  changed: number;
+  /** The commit that added it, under this name or an earlier one. Null if that was not seen. */
+  created: number | null;
   /** The commits that edited it, under this name or an earlier one. Creating it is no edit. */
   edits: number[];
 }
@@ -25,29 +31,57 @@ interface Digest {
   renames: [string, string][];
 }
 
-/** The history of all that is or was under `paths`, from one pass of git for each commit that is checked out. */
+const DIGESTS = "history-2";
+const COMMITS = "commits-1";
+// Reading all that a longer history changed would take minutes.
+const MOST_COMMITS_READ_WHOLE = 100_000;
+
+/**
+ * The project's history, in which git reads each commit once. A very long one is limited to `paths`, and a move from
+ * outside them then looks like a new file.
+ */
 export async function loadHistory({ store, repository: find, warn }: Workspace, paths: string[]): Promise<History> {
   const repository = await find();
   const head = repository && (await readHead(repository));
   if (!repository || !head) return { times: [], files: new Map(), renames: new Map() };
   const limits = paths.includes("") ? [] : [...new Set(paths)].sort();
-  const read = async (): Promise<Digest> => digest(await readHistory(repository, head, limits));
+  const limited = async (): Promise<Digest> => digest(await readHistory(repository, head, limits));
   if (repository.shallow)
     warn('This clone is shallow, so specs look younger and calmer than they are. Run "git fetch --unshallow".');
-  // Deepening a shallow clone changes its history and not its head.
-  const { times, files, renames } = await (repository.shallow
-    ? read()
-    : cached(store, "history-1", sha256([head, ...limits].join("\0")), read));
+  // Deepening a shallow clone changes its history and not its head, so nothing of it is stored.
+  const keyOf = (scope: string[]): string => sha256([head, repository.prefix, ...scope].join("\0"));
+  const { times, files, renames } = repository.shallow
+    ? digest(await readHistory(repository, head, []))
+    : ((await cached(store, DIGESTS, keyOf([]), () => readWhole(store, repository, head))) ??
+      (await cached(store, DIGESTS, keyOf(["limited", ...limits]), limited)));
   return { times, files: new Map(files), renames: new Map(renames) };
+}
+
+/** Null if there is too much of it. A commit's changes never change, so a pull or a new branch costs only what is new. */
+async function readWhole(store: SpecStore, repository: Repository, head: string): Promise<Digest | null> {
+  const ids = await listCommits(repository, head, MOST_COMMITS_READ_WHOLE + 1);
+  if (ids.length > MOST_COMMITS_READ_WHOLE) return null;
+  // Paths are stored from the project's folder, which may be renamed.
+  const kind = `${COMMITS}-${sha256(repository.prefix).slice(0, 8)}`;
+  const stored = await store.readCache(kind);
+  const unread = ids.filter((id) => !stored.has(id));
+  const read = new Map((await readCommits(repository, unread)).map((commit, index) => [unread[index] ?? "", commit]));
+  await store.writeCache(kind, new Map(Array.from(read, ([id, commit]) => [id, JSON.stringify(commit)])));
+  return digest(ids.map((id): Commit => read.get(id) ?? JSON.parse(stored.get(id) ?? "")));
 }
 
 function digest(newestFirst: Commit[]): Digest {
   const files = new Map<string, FileHistory>();
   const renames = new Map<string, string>();
+  const onlyMoved = new Set<FileHistory>();
   for (const [commit, { changes }] of newestFirst.entries()) {
     // Names are looked up before any is recorded, since one commit can swap two.
     for (const [change, today] of changes.map((each) => [each, renames.get(each.path) ?? each.path] as const)) {
-      const file = files.get(today) ?? { last: commit, edits: [] };
+      const isPureMove = change.kind === "renamed" && !change.edited;
+      const file = files.get(today) ?? { last: commit, changed: commit, created: null, edits: [] };
+      if (isPureMove && !files.has(today)) onlyMoved.add(file);
+      else if (!isPureMove && onlyMoved.delete(file)) file.changed = commit;
+      if (change.kind === "added") file.created ??= commit;
       if (change.kind === "modified" || (change.kind === "renamed" && change.edited)) file.edits.push(commit);
       if (change.kind === "renamed") renames.set(change.from, today);
       files.set(today, file);

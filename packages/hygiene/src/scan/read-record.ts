@@ -5,7 +5,7 @@ import { isAbsence, LARGEST_SPEC, sha256 } from "../files.ts";
 import type { Workspace } from "../workspace.ts";
 
 /** Sees each file that has to be read, so that no one need read it again. */
-export type OnRead = (textHash: string, bytes: Buffer) => void;
+export type OnRead = (spec: SpecRecord, bytes: Buffer) => void;
 
 // Some file systems keep times to two seconds, so a second edit this soon could leave the stamp as it is.
 const TOO_FRESH_MS = 2000;
@@ -49,7 +49,7 @@ export function readRecord(
     lastScannedAt: now,
     missingAt: null,
   };
-  onRead?.(record.textHash, bytes);
+  onRead?.(record, bytes);
   return record.title ? record : withHead(record, bytes);
 }
 
