@@ -18,7 +18,8 @@ export function spellingIn(root: string): (path: string) => string | null {
   return (path) => {
     let spelled = "";
     for (const name of path.split("/").filter(Boolean)) {
-      const alike = name === ".." || name === "." ? [name] : (namesIn(spelled) ?? new Map([[fold(name), [name]]])).get(fold(name));
+      const alike =
+        name === ".." || name === "." ? [name] : (namesIn(spelled) ?? new Map([[fold(name), [name]]])).get(fold(name));
       // macOS may store a name decomposed that git and the link have composed.
       const isExact = alike?.some((each) => each.normalize("NFC") === name.normalize("NFC"));
       const found = isExact ? name : alike?.length === 1 ? alike[0] : undefined;

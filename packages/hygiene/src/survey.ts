@@ -112,6 +112,10 @@ export class Survey {
     return this.loadedOutlines;
   }
 
+  outlinesIfLoaded(): Promise<OutlinedSpec[]> | undefined {
+    return this.loadedOutlines;
+  }
+
   history(): Promise<History> {
     this.loadedHistory ??= loadHistory(this.workspace, allRoots(this.roots));
     return this.loadedHistory;

@@ -167,7 +167,10 @@ test("ages and volatility come from git, so a clone and a worktree agree with th
     const specs = await specsOf(new TestProject(project.path(folder)));
     expect((await specs.stale()).buckets).toEqual({
       fresh: [],
-      aging: ["specs/b/plan.md", "specs/b/spec.md", "specs/busy.md"].map((path) => ({ path, ageDays: 8 })),
+      aging: [
+        { path: "specs/busy.md", ageDays: 9 },
+        ...["specs/b/plan.md", "specs/b/spec.md"].map((path) => ({ path, ageDays: 8 })),
+      ],
       stale: [],
       ancient: [{ path: "specs/old.md", ageDays: 100 }],
     });

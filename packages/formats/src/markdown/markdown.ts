@@ -68,8 +68,9 @@ export class Markdown {
     const level = headingLevel(node);
     if (level === 0) return null;
     const [first, second] = node.getChildren("HeaderMark");
-    const text =
-      node.name.startsWith("ATX") ? this.text.slice(first?.to, second?.from ?? node.to) : this.text.slice(node.from, first?.from);
+    const text = node.name.startsWith("ATX")
+      ? this.text.slice(first?.to, second?.from ?? node.to)
+      : this.text.slice(node.from, first?.from);
     return { level, text: text.trim().replace(/\s+/g, " ") };
   }
 }

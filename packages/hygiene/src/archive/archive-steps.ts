@@ -11,6 +11,7 @@ import { namesOf, Targets } from "../references/targets.ts";
 import { removal } from "../removal.ts";
 import type { Survey } from "../survey.ts";
 import { dependencyEdits } from "./depends-on.ts";
+import { folderLocator } from "./follow-folders.ts";
 import { stampEdits } from "./stamp.ts";
 
 export interface Move {
@@ -29,6 +30,7 @@ interface ArchiveSteps {
 export function archiveSteps(survey: Survey, moves: Move[], dependent: string[]): ArchiveSteps {
   const { root } = survey.workspace;
   const locate = locator(survey, moves);
+  const locateFolder = folderLocator(survey, moves);
   const date = localDate(survey.now);
   const rewrites = new Map<string, Rewrite & { to: string }>();
   /** The files that each move rewrites. */
@@ -38,8 +40,9 @@ export function archiveSteps(survey: Survey, moves: Move[], dependent: string[])
     const involved = new Set(own ? [own.move] : []);
     const destinationOf = (path: string): string => {
       const moved = locate(path);
-      if (moved) involved.add(moved.move);
-      return moved?.to ?? path;
+      const followed = moved ? { moves: [moved.move], to: moved.to } : locateFolder(path);
+      for (const move of followed?.moves ?? []) involved.add(move);
+      return followed?.to ?? path;
     };
     const relocation: Relocation = { from, to: own?.to ?? from, destinationOf, exists: survey.exists };
     const rewritten = rewrite(root, from, (text) => [

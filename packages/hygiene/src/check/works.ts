@@ -1,20 +1,15 @@
 import {
   assessOwnSigns,
-  decode,
   groupBy,
   isPutAway as liesInArchive,
-  type Outline,
   type OwnAssessment,
-  readOutline,
   tallyBoxes,
 } from "@squad/formats/internal";
-import type { SpecRecord } from "@squad/registry";
-import { readScanned } from "../files.ts";
+import type { OutlinedSpec } from "../outlines/outline-loader.ts";
 import type { Survey } from "../survey.ts";
 import { layoutOf } from "../tidy/layout.ts";
-import { visitEach } from "../workspace.ts";
 
-export type OutlinedSpec = SpecRecord & { outline: Outline };
+export type { OutlinedSpec };
 
 /** A bundle, or a spec on its own: what is finished and archived as one. */
 export interface Work {
@@ -29,10 +24,8 @@ export interface Work {
   ticked: number;
 }
 
-const CACHE = "outline-3";
-
 export async function loadWorks(survey: Survey): Promise<Work[]> {
-  const units = groupBy(await outline(survey), ({ path }) => survey.bundles.of(path) ?? path);
+  const units = groupBy(await survey.outlines(), ({ path }) => survey.bundles.of(path) ?? path);
   const layout = layoutOf(survey.workspace);
   return Array.from(units, ([path, specs]) => {
     const subject = { path, isBundle: !survey.spec(path), specs };
@@ -49,28 +42,6 @@ export function isPutAway({ path, isBundle }: Pick<Work, "path" | "isBundle">): 
 
 export function isFinished({ own }: Work): boolean {
   return own.finished;
-}
-
-/** Parsing Markdown is the costliest step of all, so each text is parsed once and its outline stored. */
-async function outline({ workspace, specs }: Survey): Promise<OutlinedSpec[]> {
-  const stored = await workspace.store.readCache(CACHE);
-  const added = new Map<string, string>();
-  const outlined: OutlinedSpec[] = [];
-  await visitEach(workspace, "Parsing specs", specs, (spec) => {
-    const known = stored.get(spec.textHash) ?? added.get(spec.textHash);
-    const parsed: Outline = known ? JSON.parse(known) : readOutline(decode(readScanned(workspace.root, spec)));
-    if (!known) added.set(spec.textHash, JSON.stringify(parsed));
-    outlined.push({ ...spec, outline: parsed });
-  });
-  if (added.size > 0) {
-    const inUse = new Set((await workspace.store.records()).map((record) => record.textHash));
-    await workspace.store.writeCache(
-      CACHE,
-      added,
-      [...stored.keys()].filter((hash) => !inUse.has(hash)),
-    );
-  }
-  return outlined;
 }
 
 /** The file that a finding about the whole of it is shown on. */

@@ -29,9 +29,9 @@ export async function loadCopyFacts(
     ...known,
     texts: texts.map((specs) => specs.map((spec) => spec.path)),
     similar,
-    references: references.map((each) =>
-      each.kind === "link" && !decodes(each.from) ? { ...each, kind: "mention" } : each,
-    ),
+    references: references
+      .filter(({ kind }) => kind !== "folder")
+      .map((each) => (each.kind === "link" && !decodes(each.from) ? { ...each, kind: "mention" } : each)),
     undecodable: new Set(
       [...near].flatMap((text) => texts[text]?.map((spec) => spec.path) ?? []).filter((path) => !decodes(path)),
     ),

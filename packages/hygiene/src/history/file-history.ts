@@ -1,4 +1,4 @@
-import { type Commit, readHead, readHistory, type Repository } from "@squad/git";
+import { type Commit, type Repository, readHead, readHistory } from "@squad/git";
 import { listCommits, readCommits } from "@squad/git/internal";
 import type { SpecStore } from "@squad/registry";
 import { cached } from "../cache.ts";

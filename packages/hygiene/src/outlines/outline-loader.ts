@@ -47,7 +47,7 @@ export class OutlineLoader {
   }
 
   private readerOf(spec: SpecRecord): () => Buffer {
-    return () => readScanned(this.workspace.root, spec);
+    return (): Buffer => readScanned(this.workspace.root, spec);
   }
 
   private storedFor({ textHash }: SpecRecord): string | undefined {

@@ -64,7 +64,7 @@ export class ParseQueue {
 
   private hold(bytes: Buffer): () => Buffer {
     this.bytesHeld += bytes.length;
-    return () => {
+    return (): Buffer => {
       this.bytesHeld -= bytes.length;
       return bytes;
     };

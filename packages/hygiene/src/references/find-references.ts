@@ -1,8 +1,8 @@
 import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { decode, hasSpecName, isMarkdown, isUtf16 } from "@squad/formats/internal";
+import { decode, groupBy, hasSpecName, isMarkdown, isUtf16 } from "@squad/formats/internal";
 import { type Repository, readStatus } from "@squad/git";
-import { compareText, isWithin, projectPath } from "@squad/paths";
+import { compareText, foldersAbove, isWithin, projectPath } from "@squad/paths";
 import { isAbsence } from "../files.ts";
 import { within } from "../scan/roots.ts";
 import { gitStatusOf } from "../scan/scan.ts";
@@ -10,6 +10,7 @@ import { walk } from "../scan/walk.ts";
 import type { Survey } from "../survey.ts";
 import { visitEach, type Workspace } from "../workspace.ts";
 import { type Lookup, type Reference, readReferences } from "./read-references.ts";
+import { ReferenceMemory } from "./reference-memory.ts";
 import { namesOf, Targets } from "./targets.ts";
 
 const LARGEST_SEARCHED = 100 * 1024 * 1024;
@@ -24,40 +25,74 @@ const REPORT_PAGE = /^<!doctype html>\s*<!-- squad-report /;
  */
 export async function findReferences(survey: Survey, paths: string[]): Promise<Reference[]> {
   if (paths.length === 0) return [];
-  const { workspace, roots, statuses } = survey;
-  const { root } = workspace;
+  const wanted = new Set(paths);
+  const direct = (await allReferences(survey)).filter(({ kind, to }) => kind !== "folder" && wanted.has(to));
+  // A link to all of the specs, or to a folder from inside it, says nothing of any one of them.
+  const toFolders = (await findFolderLinks(survey)).filter(
+    ({ from, to }) => !isWithin(to, from) && !survey.roots.standing.some((root) => isWithin(to, root)),
+  );
+  const byFolder = groupBy(toFolders, ({ to }) => to);
+  const throughFolders = [...wanted].flatMap((to) =>
+    foldersAbove(to).flatMap((folder) => byFolder.get(folder)?.map((link) => ({ ...link, to })) ?? []),
+  );
+  return [...direct, ...throughFolders].sort((a, b) => compareText(a.from, b.from) || compareText(a.to, b.to));
+}
+
+/** The links and symlinks to folders that hold specs and are no bundles. `to` is the folder. */
+export async function findFolderLinks(survey: Survey): Promise<Reference[]> {
+  return (await allReferences(survey)).filter(({ kind }) => kind === "folder");
+}
+
+const searches = new WeakMap<Survey, Promise<Reference[]>>();
+
+function allReferences(survey: Survey): Promise<Reference[]> {
+  const search = searches.get(survey) ?? searchProject(survey);
+  searches.set(survey, search);
+  return search;
+}
+
+async function searchProject(survey: Survey): Promise<Reference[]> {
+  const { workspace, roots, statuses, bundles } = survey;
   // All specs are targets: a mention of one that stays must not be read as a mention of its bundle.
-  const everything = [...survey.specs.map((spec) => spec.path), ...survey.bundles.specs.keys()];
-  const targets = new Targets(namesOf(everything, roots.aliases));
-  const lookup: Lookup = { targets, exists: survey.exists };
+  const everything = [...survey.specs.map((spec) => spec.path), ...bundles.specs.keys()];
+  const units = survey.specs.map(({ path }) => bundles.of(path) ?? path);
+  const lookup: Lookup = {
+    targets: new Targets(namesOf(everything, roots.aliases)),
+    folders: new Set(units.flatMap(foldersAbove)),
+    exists: survey.exists,
+  };
   const inRoots = within([...roots.standing, ...roots.scanned]);
   const { files, symlinks } = walk(workspace, [""], (cause) =>
     workspace.warn(`${cause} Nothing in it protects a spec.`),
   );
-  const found: Reference[][] = symlinks.map((symlink) => symlinkReferences(root, symlink, targets));
+  const outlines = new Map((await survey.outlinesIfLoaded())?.map(({ path, outline }) => [path, outline]));
+  const memory = await ReferenceMemory.open(survey, [everything, [...roots.aliases], files, symlinks]);
+  const found: Reference[][] = symlinks.map((symlink) => symlinkReferences(workspace.root, symlink, lookup));
   await visitEach(workspace, "Looking for references", files, (path) => {
     const isTracked = !["untracked", "ignored"].includes(gitStatusOf(path, statuses));
     const mentions = isTracked || (hasSpecName(path) && inRoots(path));
     if (isWithin(".beads", path) || !(mentions || isMarkdown(path))) return;
-    found.push(readReferences(path, readText(workspace, path), lookup, mentions));
+    const read = (): Reference[] | null => {
+      const text = readText(workspace, path);
+      const written = outlines.get(path)?.links.map(([target]) => target);
+      return text === null ? null : readReferences(path, text, lookup, mentions, written);
+    };
+    found.push(memory.referencesOf(path, mentions, read));
   });
+  await memory.save();
   const repository = await workspace.repository();
   if (repository?.prefix) found.push(await fromRestOfRepository(workspace, repository, everything));
-  const wanted = new Set(paths);
-  return found
-    .flat()
-    .filter(({ to }) => wanted.has(to))
-    .sort((a, b) => compareText(a.from, b.from) || compareText(a.to, b.to));
+  return found.flat();
 }
 
-function symlinkReferences(root: string, from: string, targets: Targets): Reference[] {
+function symlinkReferences(root: string, from: string, { targets, folders }: Lookup): Reference[] {
   const symlink = join(root, from);
   const ends = [
     resolve(dirname(symlink), readlinkSync(symlink)),
     ...(existsSync(symlink) ? [realpathSync(symlink)] : []),
-  ];
-  const reached = ends.flatMap((end) => targets.holding(projectPath(root, end) ?? ""));
-  return Array.from(new Set(reached), (to) => ({ from, to, kind: "mention" }));
+  ].map((end) => projectPath(root, end) ?? "");
+  const reached = ends.flatMap((end) => (folders.has(end) ? end : targets.holding(end)));
+  return Array.from(new Set(reached), (to) => ({ from, to, kind: folders.has(to) ? "folder" : "mention" }));
 }
 
 /** In a monorepo, a file outside the project has to name the project's folder. It is never rewritten. */
@@ -74,14 +109,15 @@ async function fromRestOfRepository(
   const found: Reference[] = [];
   await visitEach(workspace, "Looking for references", outside, ([path]) => {
     if (path.split("/").includes(".beads")) return;
-    const named = new Set(Array.from(targets.mentionsIn(readText(workspace, up + path)), ({ target }) => target));
+    const text = readText(workspace, up + path) ?? "";
+    const named = new Set(Array.from(targets.mentionsIn(text), ({ target }) => target));
     for (const to of named) found.push({ from: up + path, to, kind: "mention" });
   });
   return found;
 }
 
-/** Empty for what is not text, and for a report. */
-function readText({ root, warn }: Workspace, path: string): string {
+/** Empty for what is not text, and for a report. Null if it cannot be read. */
+function readText({ root, warn }: Workspace, path: string): string | null {
   try {
     const stats = lstatSync(join(root, path));
     if (!stats.isFile() || stats.size > LARGEST_SEARCHED) return "";
@@ -90,6 +126,6 @@ function readText({ root, warn }: Workspace, path: string): string {
     return isMarkdown(path) || isUtf16(bytes) || !bytes.subarray(0, BINARY_PROBE).includes(0) ? decode(bytes) : "";
   } catch (error) {
     if (!isAbsence(error)) warn(`${path} cannot be read, so it protects no spec that it names.`);
-    return "";
+    return null;
   }
 }

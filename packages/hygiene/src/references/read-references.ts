@@ -8,12 +8,17 @@ export interface Reference {
   from: string;
   /** A spec, or a bundle's folder. */
   to: string;
-  /** A Markdown link can be pointed elsewhere. Any other way of naming a spec cannot. */
-  kind: "link" | "mention";
+  /**
+   * A Markdown link can be pointed elsewhere. Any other way of naming a spec cannot. `folder` is a link or symlink to a
+   * plain folder that holds it.
+   */
+  kind: "link" | "mention" | "folder";
 }
 
 export interface Lookup {
   targets: Targets;
+  /** The folders that hold specs. */
+  folders: ReadonlySet<string>;
   /** Whether there is a file at this path. */
   exists(path: string): boolean;
 }
@@ -26,11 +31,23 @@ const WIKI_LINK = /\[\[([^[\]|#\\\r\n]{1,300})/g;
 const MKDOCS_CONFIG = /(^|\/)mkdocs\.ya?ml$/;
 const PATH_BEFORE = /(?<=([\w.@~-][\w./@~-]{0,300}\/))/y;
 
-/** What one file points at. With `mentions` false, only its links count. */
-export function readReferences(from: string, text: string, lookup: Lookup, mentions: boolean): Reference[] {
-  const links = isMarkdown(from) && mayLink(from, text, lookup) ? linksIn(text) : [];
+/**
+ * What one file points at; for a link to a plain folder, `to` is that folder. With `mentions` false, only its links
+ * count. `written` are its links' paths, if they are known.
+ */
+export function readReferences(
+  from: string,
+  text: string,
+  lookup: Lookup,
+  mentions: boolean,
+  written?: string[],
+): Reference[] {
+  const leadsToSpec = (path: string): boolean => reachedBy(followLink(from, path, lookup.exists), lookup).length > 0;
+  const isLinking = isMarkdown(from) && (written ? written.some(leadsToSpec) : mayLink(text, leadsToSpec));
+  const links = isLinking ? linksIn(text) : [];
   const reached = links.map((link) => reachedBy(followLink(from, link.target, lookup.exists), lookup));
-  const found = new Map<string, Reference["kind"]>(reached.flat().map((to) => [to, "link"]));
+  const kindOf = (to: string): Reference["kind"] => (lookup.folders.has(to) ? "folder" : "link");
+  const found = new Map(reached.flat().map((to) => [to, kindOf(to)]));
   const linkAt = linksByOffset(links, found.size > 0 ? text.length : 0);
   for (const [to, at] of mentions ? mentionsIn(from, text, lookup) : []) {
     if (!reached[linkAt[at] ?? -1]?.includes(to)) found.set(to, "mention");
@@ -44,17 +61,18 @@ export function linksIn(text: string): Link[] {
   return readLinks(new Markdown(text, readFrontMatter(text).bodyStart));
 }
 
-function reachedBy(path: string, { targets, exists }: Lookup): string[] {
+function reachedBy(path: string, { targets, folders, exists }: Lookup): string[] {
+  if (folders.has(path)) return [path];
   const held = targets.holding(path);
   if (held.length > 0) return held;
   return targets.named(pageSource(path)).filter(() => !exists(path));
 }
 
-/** Parsing costs far more than this look, which says yes to whatever it cannot rule out. */
-function mayLink(from: string, text: string, lookup: Lookup): boolean {
+/** Parsing costs far more than this test, which says yes to whatever it cannot rule out. */
+function mayLink(text: string, leadsToSpec: (path: string) => boolean): boolean {
   if (text.length > LARGEST_SPEC) return false;
   for (const [, url, plainPath] of text.matchAll(POSSIBLE_LINK)) {
-    if (!url && (!plainPath || reachedBy(followLink(from, plainPath, lookup.exists), lookup).length > 0)) return true;
+    if (!url && (!plainPath || leadsToSpec(plainPath))) return true;
   }
   return false;
 }

@@ -40,7 +40,7 @@ export function readRecord(
     title: leadingTitle(bytes.toString("utf8", 0, TITLE_BYTES)) ?? "",
     sha256: hash,
     textHash: canonical === bytes ? hash : sha256(canonical),
-    stamp: now - stats.ctimeMs < TOO_FRESH_MS ? "" : stampOf(stats),
+    stamp: lastingStamp(stats, now),
     mtime: Math.floor(stats.mtimeMs),
     gitStatus: before?.sha256 === hash ? before.gitStatus : "unknown",
     lifecycle: "active",
@@ -64,6 +64,11 @@ async function withHead(record: SpecRecord, bytes: Buffer): Promise<SpecRecord> 
     lifecycle: archival ? "completed" : "active",
     archivedAt: archival?.date ?? null,
   };
+}
+
+/** While a file has this stamp, it need not be read again. Empty if the file changed too recently to tell. */
+export function lastingStamp(stats: Stats, now: number): string {
+  return now - stats.ctimeMs < TOO_FRESH_MS ? "" : stampOf(stats);
 }
 
 function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats): string {
