@@ -587,9 +587,22 @@ importers:
       '@squad/run':
         specifier: workspace:^
         version: link:../run
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
+      smol-toml:
+        specifier: ^1.9.1
+        version: 1.9.1
       valibot:
         specifier: ^1.6.0
         version: 1.6.0(typescript@5.9.3)
+      which:
+        specifier: ^5.0.0
+        version: 5.0.0
+    devDependencies:
+      '@types/which':
+        specifier: ^3.0.4
+        version: 3.0.4
 
   packages/progress-hooks: {}
 

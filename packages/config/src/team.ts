@@ -47,7 +47,7 @@ export interface CompiledAgent {
   /** Null leaves the choice to the runtime. */
   model: string | null;
   /** What the config sets for it on an agent program. `model` is its own, as `defaultModel` is the runtime's. */
-  onProgram?: { program?: string | undefined; args?: string[] | undefined; model?: string | undefined };
+  onProgram?: { program?: Sections["team"]["program"]; args?: string[] | undefined; model?: string | undefined };
   /** Portable names; `*` is all. */
   tools: string[];
   /** With those that they depend on. */

@@ -1,1 +1,9 @@
-export {};
+export {
+  givesCost,
+  type InstalledProgram,
+  ProgramError,
+  type ProgramErrorCode,
+  type ProgramName,
+  programsOnPath,
+} from "./catalogue.ts";
+export { type AgentProgram, type ProgramWorker, type ProgramWorkerOptions, programWorker } from "./worker.ts";
