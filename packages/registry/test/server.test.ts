@@ -114,12 +114,12 @@ describe.each(SERVERS)("a %s server", (kind) => {
       await store.close();
     };
     await Promise.all([1, 2, 3, 4].flatMap(() => [open({ url: relay.url }), specs()]));
-    expect([made.length, new Set(made).size]).toEqual([13, 13]);
+    expect([made.length, new Set(made).size]).toEqual([15, 15]);
   });
 
-  test("finishes making its tables after that was cut short", async () => {
+  test.each(["team_agents", "alter table"])("finishes making its tables after that was cut short at %s", async (at) => {
     const relay = await startRelay(await tempDatabase(kind));
-    relay.meddle = (message) => (message.includes("team_agents") ? "cut" : undefined);
+    relay.meddle = (message) => (message.includes(at) ? "cut" : undefined);
     expect(await failure(openTeamStore({ url: relay.url }))).toContain("closed the connection");
     relay.meddle = () => {};
     const store = await open({ url: relay.url });
@@ -178,6 +178,29 @@ describe("PostgreSQL", () => {
 describe("a server that merges transactions", () => {
   needs("mysql");
 
+  /** Has MariaDB answer as Dolt does, with 1105 and words. */
+  function answer(words: string) {
+    const signal = Buffer.from(`\x03signal sqlstate 'HY000' set mysql_errno = 1105, message_text = "${words}"`);
+    return Buffer.concat([Buffer.from([signal.length, 0, 0, 0]), signal]);
+  }
+
+  test("is understood though it gives one number for most errors", async () => {
+    const url = await tempDatabase("mysql");
+    await open({ url });
+    await query(url, "update squad_versions set version = 0");
+    const relay = await startRelay(url);
+    relay.meddle = (message) => {
+      if (message.includes("create table `team")) return answer("table with name x already exists");
+      if (message.includes("create index")) return answer("Duplicate key name 'x'");
+      if (message.includes("alter table")) return answer("Column 'holds' already exists");
+      if (message.includes("'long'")) return answer("string 'x' is too large for column 'id'");
+      return message.includes("'denied'") ? answer("command denied to user 'squad'") : undefined;
+    };
+    const store = await open({ url: relay.url });
+    expect(await failure(add(store, "long"))).toMatch(/^store-limit: /);
+    expect(await failure(add(store, "denied"))).toContain("The user needs the right");
+  });
+
   test("sees a new value in one cell from every writer, and a writer whose commit it refuses starts over", async () => {
     const url = await tempDatabase("mysql");
     const relay = await startRelay(url);
@@ -207,7 +230,12 @@ test.each([
   ["mysql://me:hunter2@HOST", "names no database"],
   ["mysql://me@HOST/db?password=hunter2", 'unknown option "password"'],
   ["postgres://me:hunter2@HOST/db?sslmod=require", "The options are sslmode"],
-  ["postgres://me:hunter2@HOST/db?sslmode=prefer", "Use one of disable, require"],
+  ["postgres://me:hunter2@HOST/db?sslmode=maybe", "Use one of disable, allow"],
+  ["postgres://me:hunter2@HOST/db?sslmode=disable&channel_binding=require", "needs TLS"],
+  ["postgres://me:hunter2@HOST/db?channel_binding=required", "Use one of disable, prefer, require"],
+  ["postgres://me:hunter2@HOST/db?gssencmode=require", "gssencmode"],
+  ["postgres://me:hunter2@HOST/db?port=99999", "wrong port"],
+  ["dbname=db password='hunter2", "cannot be read"],
   ["postgres://me:hunter2@HOST/db?sslmode=verify-ca", "no sslrootcert"],
   ["postgres://me:hunter2@HOST/db?sslrootcert=no-such.pem", "no-such.pem"],
   ["postgres://me:hunter2@HOST/db?connect_timeout=soon", "2 to 3600"],

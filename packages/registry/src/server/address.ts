@@ -1,128 +1,88 @@
-import { readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { isIP } from "node:net";
-import { RegistryError } from "../registry-error.ts";
+import { choice, type Options, readOptions } from "./address-options.ts";
+import { badUrl, splitAddress } from "./address-text.ts";
+import { readTls, type Tls } from "./address-tls.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 10;
-const PROTOCOLS: Record<string, Address["protocol"]> = {
-  "postgres:": "postgres",
-  "postgresql:": "postgres",
-  "mysql:": "mysql",
-};
+const LONGEST_TIMEOUT_SECONDS = 3600;
 const PORTS = { postgres: 5432, mysql: 3306 };
+/** Where PostgreSQL's socket is on most Linux systems. Elsewhere it is in /tmp. */
+const SOCKET_FOLDER = "/var/run/postgresql";
 
-/** MySQL's clients have other words for PostgreSQL's options. Both are taken for either server. */
-const SYNONYMS: Record<string, string> = { sslca: "sslrootcert", ssl: "sslmode", tls: "sslmode" };
-const SHARED_OPTIONS = ["sslmode", "sslrootcert", "sslcert", "sslkey", "connect_timeout"];
-const OPTIONS = { postgres: [...SHARED_OPTIONS, "options", "channel_binding"], mysql: SHARED_OPTIONS };
-const TLS_MODES: Record<TlsMode, string[]> = {
-  disable: ["disabled", "false"],
-  require: ["required"],
-  "verify-ca": [],
-  "verify-full": ["verify-identity", "true"],
-};
-
-type TlsMode = "disable" | "require" | "verify-ca" | "verify-full";
-
-export interface Tls {
-  checksIssuer: boolean;
-  checksHost: boolean;
-  files: { ca?: string | undefined; cert?: string | undefined; key?: string | undefined };
+/** One way to reach a server. */
+export interface Route {
+  /** A path stands for a Unix socket: its folder on PostgreSQL, the file on MySQL. */
+  host: string;
+  port: number;
+  tls: Tls | false;
 }
 
 export interface Address {
   protocol: "postgres" | "mysql";
   /** The URL without its password and options. Nothing else of an address is ever shown. */
   name: string;
-  host: string;
-  port: number;
+  /** For each host, its routes. Both are tried in order. */
+  hosts: Route[][];
   user: string | undefined;
   password: string | undefined;
   database: string;
-  /** Undefined if the URL does not say. */
-  tls: Tls | false | undefined;
   /** For how many milliseconds the server may be silent. */
   timeout: number;
-  options: Map<string, string>;
+  options: Options;
 }
 
-/** Errors never quote the URL: in one that is wrong, there is no telling which part is the password. */
+export const isSocket = (host: string): boolean => host.startsWith("/");
+
 export function parseAddress(text: string): Address {
-  const escapes = "In a password, write @ : / ? # and % as %40 %3A %2F %3F %23 and %25.";
-  const url = URL.canParse(text) ? new URL(text) : null;
-  const protocol = url && PROTOCOLS[url.protocol];
-  if (!url || !protocol || !url.hostname || url.hash || `${url.pathname}${url.search}`.includes("@")) {
-    throw badUrl(`cannot be read. Write postgres://user:password@host:5432/database, or mysql://…. ${escapes}`);
-  }
-  const decode = (part: string): string => {
-    try {
-      return decodeURIComponent(part);
-    } catch {
-      throw badUrl(`has a stray %. ${escapes}`);
-    }
-  };
-  const database = decode(url.pathname.replace(/^\/|\/$/g, ""));
+  const written = splitAddress(text);
+  const { protocol } = written;
+  const options = readOptions(written);
+  const [user, password, database] = ["user", "password", "dbname"].map((name) => options.get(name) || undefined);
   if (!database) throw badUrl("names no database. End it with one, such as /squad.");
-  const port = Number(url.port || PORTS[protocol]);
-  const options = readOptions(url, OPTIONS[protocol]);
-  const seconds = Number(options.get("connect_timeout") ?? DEFAULT_TIMEOUT_SECONDS);
-  if (!(seconds >= 2 && seconds <= 3600)) throw badUrl("has a wrong connect_timeout. Give 2 to 3600 seconds.");
-  const host = url.hostname.replace(/^\[|\]$/g, "");
-  const tls = readTls(options);
+  choice(options, "gssencmode", ["disable", "prefer"]);
+  choice(options, "sslnegotiation", ["postgres", "direct"]);
+  choice(options, "target_session_attrs", ["any", "read-write", "primary"]);
+  const places = placesOf(protocol, options);
+  const ways = readTls(options);
   // mysql2 would compare the certificate with "localhost".
-  if (protocol === "mysql" && tls && tls.checksHost && isIP(host)) {
+  if (
+    protocol === "mysql" &&
+    ways.some((tls) => tls !== false && tls.checksHost) &&
+    places.some(({ host }) => isIP(host))
+  ) {
     throw badUrl("has sslmode=verify-full and an IP address. Give the server's name, or use verify-ca.");
   }
+  const shown = places.map(({ host, port }) => `${isIP(host) === 6 ? `[${host}]` : encodeURIComponent(host)}:${port}`);
   return {
     protocol,
-    name: `${protocol}://${url.username && `${url.username}@`}${url.hostname}:${port}/${database}`,
-    host,
-    port,
-    user: decode(url.username) || undefined,
-    password: decode(url.password) || undefined,
+    name: `${protocol}://${user ? `${encodeURIComponent(user)}@` : ""}${shown.join()}/${database}`,
+    // A socket never has TLS.
+    hosts: places.map((place) => (isSocket(place.host) ? [false as const] : ways).map((tls) => ({ ...place, tls }))),
+    user,
+    password,
     database,
-    tls,
-    timeout: seconds * 1000,
+    timeout: timeoutSeconds(options) * 1000,
     options,
   };
 }
 
-function badUrl(fault: string): RegistryError {
-  return new RegistryError("bad-store-url", `The store's URL ${fault}`);
+function placesOf(protocol: Address["protocol"], options: Options): Omit<Route, "tls">[] {
+  const hosts = (options.get("socket") ?? options.get("host") ?? "").split(",");
+  const ports = (options.get("port") ?? "").split(",");
+  return hosts.map((host, index) => {
+    const port = Number(ports[ports.length === 1 ? 0 : index] || PORTS[protocol]);
+    if (!Number.isInteger(port) || port < 1 || port > 65_535) throw badUrl("has a wrong port. Give 1 to 65535.");
+    if (!host && protocol === "mysql") throw badUrl("names no host. Write mysql://user:password@host:3306/database.");
+    return { host: host || (existsSync(SOCKET_FOLDER) ? SOCKET_FOLDER : "/tmp"), port };
+  });
 }
 
-/** An unknown option is refused, so that a misspelt `sslmode` never means a connection in the clear. */
-function readOptions(url: URL, known: string[]): Map<string, string> {
-  const plain = (name: string): string => name.toLowerCase().replace(/[-_]/g, "");
-  return new Map(
-    Array.from(url.searchParams, ([written, value]) => {
-      const name = known.find((each) => plain(each) === plain(written) || each === SYNONYMS[plain(written)]);
-      if (!name) throw badUrl(`has the unknown option "${written}". The options are ${known.join(", ")}.`);
-      return [name, value];
-    }),
-  );
-}
-
-function readTls(options: Map<string, string>): Address["tls"] {
-  const [ca, cert, key] = ["sslrootcert", "sslcert", "sslkey"].map((name) => readPem(name, options.get(name)));
-  const hasFiles = options.has("sslrootcert") || options.has("sslcert");
-  const written = options.get("sslmode")?.toLowerCase().replace("_", "-") ?? (hasFiles ? "verify-full" : undefined);
-  if (written === undefined) return undefined;
-  const modes = Object.keys(TLS_MODES) as TlsMode[];
-  const mode = modes.find((each) => each === written || TLS_MODES[each].includes(written));
-  if (!mode) throw badUrl(`has an sslmode that Squad does not take. Use one of ${modes.join(", ")}.`);
-  if (mode === "disable") return false;
-  if (mode === "verify-ca" && !ca)
-    throw badUrl("has sslmode=verify-ca and no sslrootcert. Add it, or use verify-full.");
-  // As in libpq, `require` checks the issuer if it is given one.
-  const checksHost = mode === "verify-full" || options.get("sslrootcert") === "system";
-  return { checksIssuer: checksHost || ca !== undefined, checksHost, files: { ca, cert, key } };
-}
-
-function readPem(option: string, file: string | undefined): string | undefined {
-  if (file === undefined || (option === "sslrootcert" && file === "system")) return undefined;
-  try {
-    return readFileSync(file, "utf8");
-  } catch (error) {
-    throw badUrl(`has an ${option} that cannot be read (${(error as Error).message}). Give the path of a PEM file.`);
+/** In libpq, 0 means no limit and 1 means 2. */
+function timeoutSeconds(options: Options): number {
+  const seconds = Number(options.get("connect_timeout") || DEFAULT_TIMEOUT_SECONDS);
+  if (!(seconds >= 0 && seconds <= LONGEST_TIMEOUT_SECONDS)) {
+    throw badUrl(`has a wrong connect_timeout. Give 2 to ${LONGEST_TIMEOUT_SECONDS} seconds.`);
   }
+  return seconds === 0 ? LONGEST_TIMEOUT_SECONDS : Math.max(seconds, 2);
 }

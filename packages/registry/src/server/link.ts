@@ -1,13 +1,17 @@
 import { Socket } from "node:net";
 import { RegistryError } from "../registry-error.ts";
 import { Conflict } from "../sql/transactions.ts";
-import type { Address } from "./address.ts";
-import type { Client, Fault, Protocol } from "./protocol.ts";
+import type { Address, Route } from "./address.ts";
+import { type Client, type Fault, LoginFault, type Protocol } from "./protocol.ts";
 
 // Silence is counted in ticks, so that time in which this process was busy or asleep is not held against the server.
 const TICK = 250;
 
 const CHECK_SERVER = "Check that the server is running and can be reached from here, then try again.";
+
+const NO_TLS = /does not support (SSL|secure)/;
+
+class TlsRefusal extends RegistryError {}
 
 /** One connection to a server. Every call ends in time, and fails only with a `RegistryError`. */
 export class Link {
@@ -21,10 +25,26 @@ export class Link {
     private readonly protocol: Protocol,
   ) {}
 
+  /** Tries each host in turn. A host's next route is tried only if it turned down the last for its TLS, or lack of it. */
   static async open(address: Address, protocol: Protocol): Promise<Link> {
+    let failure: Error | undefined;
+    for (const routes of address.hosts) {
+      for (const route of routes) {
+        try {
+          return await Link.#openBy(address, route, protocol);
+        } catch (error) {
+          if (!failure || !NO_TLS.test((error as Error).message)) failure = error as Error;
+          if (!(error instanceof TlsRefusal)) break;
+        }
+      }
+    }
+    throw failure;
+  }
+
+  static async #openBy(address: Address, route: Route, protocol: Protocol): Promise<Link> {
     const link = new Link(address, protocol);
     try {
-      link.#client = await link.#watch(() => protocol.connect(address, link.#socket));
+      link.#client = await link.#watch(() => protocol.connect(address, route, link.#socket));
       return link;
     } catch (error) {
       link.#socket.destroy();
@@ -76,9 +96,11 @@ export class Link {
     const unavailable = (cause: string, fix: string): RegistryError =>
       new RegistryError("store-unavailable", `${name} ${cause}. ${fix}`);
     if (this.failure === "silent") return unavailable(`gave no answer for ${timeout / 1000} seconds`, CHECK_SERVER);
+    if (error instanceof LoginFault) return unavailable(said, error.fix);
     if (fault === "conflict") return new Conflict(name);
     if (/\b(SSL|TLS)\b|certificate|secure|encryption/i.test(said) && !this.#client) {
-      return unavailable(`cannot be connected to (${said})`, "Check sslmode and sslrootcert in its URL.");
+      const fix = "Check sslmode and sslrootcert in its URL.";
+      return new TlsRefusal("store-unavailable", `${name} cannot be connected to (${said}). ${fix}`);
     }
     if (fault === "login" || /^SASL/.test(said)) {
       return unavailable(`refused the login (${said})`, "Check the user and the password in its URL.");

@@ -1,8 +1,8 @@
 import { MysqlAdapter, MysqlIntrospector, MysqlQueryCompiler, sql } from "kysely";
 import { createConnection, type SslOptions } from "mysql2/promise";
 import { Conflict } from "../sql/transactions.ts";
-import type { Address } from "./address.ts";
-import { ABANDONED_AFTER, type Client, type Fault, lockWaitSeconds, type Protocol } from "./protocol.ts";
+import { type Address, isSocket, type Route } from "./address.ts";
+import { ABANDONED_AFTER, type Client, type Fault, LoginFault, lockWaitSeconds, type Protocol } from "./protocol.ts";
 import { versionTable } from "./versions.ts";
 
 /** By error number. Dolt reports a commit that it cannot merge as 1213, a deadlock. */
@@ -16,8 +16,19 @@ const FAULTS: [number[], Fault][] = [
   [[1053, 1927, 4031], "lost"],
 ];
 
-/** A table or an index exists. Making one commits at once, so a migration that was cut short meets its own work. */
-const ALREADY_MADE = [1050, 1061];
+/** Dolt gives this number for most errors, so its words must tell. */
+const UNKNOWN_ERROR = 1105;
+const DOLT_NUMBERS: [RegExp, number][] = [
+  [/is too large for column/, 1406],
+  [/already exists|^duplicate key name/i, 1050],
+  [/^(command denied|access denied)|read only mode|locked to writes/i, 1142],
+  [/^database not found/, 1049],
+  [/could not be found in any table|does not have column/, 1054],
+  [/^serialization failure/, 1213],
+];
+
+/** A table, column or index exists. Making one commits at once, so a migration that was cut short meets its own work. */
+const ALREADY_MADE = [1050, 1060, 1061];
 
 interface ServerError {
   errno: number;
@@ -52,17 +63,18 @@ export const mysql: Protocol = {
       }),
   },
 
-  async connect(address, socket): Promise<Client> {
-    const { host, port, user, password, database } = address;
+  async connect(address, route, socket): Promise<Client> {
+    const [{ user, password, database }, { host, port }] = [address, route];
     const connection = await createConnection({
       ...{ host, port, user, password, database },
-      ssl: tlsOptions(address),
-      stream: () => socket.connect(port, host).setNoDelay(),
+      ssl: tlsOptions(route),
+      ...(isSocket(host) && { socketPath: host }),
+      stream: () => (isSocket(host) ? socket.connect(host) : socket.connect(port, host).setNoDelay()),
       connectTimeout: 0,
       charset: "utf8mb4_bin",
       decimalNumbers: true,
       trace: false,
-    });
+    }).catch(explainLogin);
     // The next statement fails too, and reports it.
     connection.on("error", () => {});
     // Strict, or a key that is too long would be cut short and taken for another.
@@ -75,7 +87,7 @@ export const mysql: Protocol = {
     return {
       async query(text, values): Promise<unknown[]> {
         const [rows] = await connection.query(text, [...values]).catch((error: ServerError) => {
-          if (ALREADY_MADE.includes(error.errno)) return [];
+          if (ALREADY_MADE.includes(numberOf(error))) return [];
           throw error;
         });
         return Array.isArray(rows) ? rows.map(withTextKeys) : [];
@@ -88,10 +100,20 @@ export const mysql: Protocol = {
   begin: (_, readOnly) => `start transaction${readOnly ? " read only" : ""}`,
 
   faultOf(error): Fault | undefined {
-    const { errno, sqlMessage } = error as ServerError;
-    return sqlMessage ? (FAULTS.find(([numbers]) => numbers.includes(errno))?.[1] ?? "other") : undefined;
+    if (!(error as ServerError).sqlMessage) return undefined;
+    return FAULTS.find(([numbers]) => numbers.includes(numberOf(error as ServerError)))?.[1] ?? "other";
   },
 };
+
+function numberOf({ errno, sqlMessage = "" }: ServerError): number {
+  return errno === UNKNOWN_ERROR ? (DOLT_NUMBERS.find(([words]) => words.test(sqlMessage))?.[1] ?? errno) : errno;
+}
+
+/** mysql2's own advice names options that Squad's URL does not have. */
+function explainLogin(error: Error): never {
+  if (!error.message.includes("RSA public key")) throw error;
+  throw new LoginFault("takes this user's password only over TLS", "Add sslmode=require or verify-full to its URL.");
+}
 
 /** Dolt has no row locks and one engine, so a server may refuse any of these. */
 function engineSettings(address: Address): string[] {
@@ -108,7 +130,7 @@ function withTextKeys(row: object): object {
   return cells;
 }
 
-function tlsOptions({ tls }: Address): SslOptions | undefined {
+function tlsOptions({ tls }: Route): SslOptions | undefined {
   if (!tls) return undefined;
   return { ...tls.files, rejectUnauthorized: tls.checksIssuer, verifyIdentity: tls.checksHost };
 }

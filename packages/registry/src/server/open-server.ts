@@ -1,6 +1,8 @@
-import { Kysely } from "kysely";
+import { CompiledQuery, Kysely } from "kysely";
+import type { SqlConnection } from "../postgres-access.ts";
 import type { Database } from "../sql/database.ts";
 import { type Format, migrate, versionOf } from "../sql/migrate.ts";
+import { writeTo } from "../sql/transactions.ts";
 import { parseAddress } from "./address.ts";
 import { ServerDriver } from "./server-driver.ts";
 
@@ -20,6 +22,15 @@ export async function openServer<Schema>(url: string, format: Format): Promise<D
 export async function serverHas(url: string, format: Format): Promise<boolean> {
   const database = await serverAt(url);
   return (await versionOf(database, format).finally(() => database.db.destroy())) > 0;
+}
+
+export async function connectToServer(url: string): Promise<SqlConnection> {
+  const database = await serverAt(url);
+  return {
+    query: (sql, values = []) =>
+      writeTo(database, async ({ db }) => (await db.executeQuery(CompiledQuery.raw(sql, [...values]))).rows),
+    close: () => database.db.destroy(),
+  };
 }
 
 async function serverAt<Schema>(url: string): Promise<Database<Schema>> {

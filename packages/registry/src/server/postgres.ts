@@ -3,11 +3,12 @@ import type { ConnectionOptions } from "node:tls";
 import { type Kysely, PostgresAdapter, PostgresIntrospector, PostgresQueryCompiler, sql } from "kysely";
 import pg from "pg";
 import { type AnySchema, onConflictUpdate } from "../sql/database.ts";
-import type { Address } from "./address.ts";
-import { ABANDONED_AFTER, type Client, type Fault, lockWaitSeconds, type Protocol } from "./protocol.ts";
+import type { Address, Route } from "./address.ts";
+import { connectBound } from "./channel-binding.ts";
+import { ABANDONED_AFTER, type Client, type Fault, LoginFault, lockWaitSeconds, type Protocol } from "./protocol.ts";
 import { versionTable } from "./versions.ts";
 
-/** By SQLSTATE. */
+/** By SQLSTATE. PgBouncer gives 08P01 for everything, so its words count too. */
 const FAULTS: [RegExp, Fault][] = [
   [/^(40001|40P01|55P03)/, "conflict"],
   [/^28/, "login"],
@@ -15,6 +16,8 @@ const FAULTS: [RegExp, Fault][] = [
   [/^(42501|25006)/, "denied"],
   [/^54000/, "too-long"],
   [/^(42P01|42703)/, "damaged"],
+  [/^08P01 .*(authentication failed|no such user)/, "login"],
+  [/^08P01 no such database/, "no-database"],
   [/^(08|57P|25P03)/, "lost"],
 ];
 
@@ -47,20 +50,24 @@ export const postgres: Protocol = {
       }),
   },
 
-  async connect(address, socket): Promise<Client> {
-    const { host, port, user, password, database, options } = address;
+  async connect(address, route, socket): Promise<Client> {
+    const { user, password, database, options } = address;
+    const binding = options.get("channel_binding") ?? "disable";
     const client = new pg.Client({
-      ...{ host, port, user, password, database },
+      ...{ host: route.host, port: route.port, user, password, database },
+      ...(route.tls && options.get("sslnegotiation") === "direct" && { sslnegotiation: "direct" }),
       stream: () => socket,
-      ssl: tlsOptions(address),
-      options: options.get("options"),
-      enableChannelBinding: (options.get("channel_binding") ?? "disable") !== "disable",
+      ssl: tlsOptions(route),
+      options: startupOptions(address),
+      enableChannelBinding: binding !== "disable",
+      application_name: options.get("application_name"),
       fallback_application_name: "squad",
     });
     client.setTypeParser(pg.types.builtins.TEXT, fromStored);
     // The next statement fails too, and reports it.
     client.on("error", () => {});
-    await client.connect();
+    await (binding === "require" ? connectBound(client) : client.connect()).catch(explainPooler);
+    if ((options.get("target_session_attrs") ?? "any") !== "any") await refuseStandby(client);
     return {
       async query(text, values): Promise<unknown[]> {
         const stored = values.map((value) => (typeof value === "string" ? toStored(value) : value));
@@ -80,7 +87,7 @@ export const postgres: Protocol = {
 
   faultOf: (error) =>
     error instanceof pg.DatabaseError
-      ? (FAULTS.find(([codes]) => codes.test(error.code ?? ""))?.[1] ?? "other")
+      ? (FAULTS.find(([pattern]) => pattern.test(`${error.code} ${error.message}`))?.[1] ?? "other")
       : undefined,
 };
 
@@ -93,7 +100,28 @@ async function queue(db: Kysely<AnySchema>, line: string): Promise<void> {
   await sql`select pg_advisory_xact_lock(${String(key)}::bigint)`.execute(db);
 }
 
-function tlsOptions({ tls, host }: Address): ConnectionOptions | false | undefined {
+/** `schema` is Prisma's word. Its usual value is the default, which a pooler would refuse to be told. */
+function startupOptions({ options }: Address): string | undefined {
+  const schema = options.get("schema") ?? "public";
+  if (schema === "public") return options.get("options");
+  const quoted = `"${schema.replaceAll('"', '""')}"`.replace(/[\\\s]/g, "\\$&");
+  return `${options.get("options") ?? ""} -csearch_path=${quoted}`.trim();
+}
+
+function explainPooler(error: Error): never {
+  if (!error.message.startsWith("unsupported startup parameter")) throw error;
+  throw new LoginFault(
+    `is a pooler that takes no options at the login (${error.message})`,
+    "Remove options and schema from the URL. To choose a schema, run: ALTER ROLE <user> SET search_path = <schema>",
+  );
+}
+
+async function refuseStandby(client: pg.Client): Promise<void> {
+  const { rows } = await client.query("show transaction_read_only");
+  if (rows[0]?.transaction_read_only === "on") throw new LoginFault("is read-only", "Name the primary server.");
+}
+
+function tlsOptions({ tls, host }: Route): ConnectionOptions | false {
   if (!tls) return tls;
   const anyHost = { checkServerIdentity: (): undefined => undefined };
   return { ...tls.files, host, rejectUnauthorized: tls.checksIssuer, ...(!tls.checksHost && anyHost) };

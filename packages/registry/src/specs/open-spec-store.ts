@@ -1,12 +1,8 @@
 import type { SpecStore } from "../spec-store.ts";
+import { type LocalSpecStoreOptions, openLocalSpecStore } from "./open-local-spec-store.ts";
 
 type SpecStoreOptions =
-  | {
-      /** The SQLite file. It and its folder are created if need be. */
-      file: string;
-      /** Told when a damaged file has been set aside. */
-      onWarning?: (message: string) => void;
-    }
+  | LocalSpecStoreOptions
   | {
       /** `postgres://…` or `mysql://…`. A database holds the specs of one project. */
       url: string;
@@ -15,5 +11,5 @@ type SpecStoreOptions =
 /** Opens a store that many processes may use at once. Kysely and the one driver are loaded only now. */
 export async function openSpecStore(options: SpecStoreOptions): Promise<SpecStore> {
   if ("url" in options) return (await import("./server-spec-store.ts")).openServerSpecStore(options.url);
-  return (await import("./file-spec-store.ts")).openFileSpecStore(options.file, options.onWarning);
+  return openLocalSpecStore(options);
 }

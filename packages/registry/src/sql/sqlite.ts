@@ -64,11 +64,21 @@ function connect(file: string): Sqlite.Database {
       `better-sqlite3 ${version} cannot run on Node ${process.versions.node}. Use a current Node 22 or later, or install better-sqlite3 12.`,
     );
   }
-  const Connection = load("better-sqlite3") as typeof Sqlite;
   try {
+    const Connection = load("better-sqlite3") as typeof Sqlite;
     mkdirSync(dirname(file), { recursive: true });
     return new Connection(file, { timeout: BUSY_TIMEOUT });
   } catch (error) {
-    throw explain(file, error);
+    throw explainAddon(error as NodeJS.ErrnoException) ?? explain(file, error);
   }
+}
+
+/** The addon is loaded by the first connection. */
+function explainAddon(error: NodeJS.ErrnoException): RegistryError | undefined {
+  const isMissing = /Could not locate the bindings file|Cannot find module.*\.node\b/.test(error.message);
+  if (!isMissing && error.code !== "ERR_DLOPEN_FAILED") return undefined;
+  const other = error.message.includes("NODE_MODULE_VERSION") ? "another version of Node" : "another system";
+  const cause = isMissing ? "was never built" : `was built for ${other}`;
+  const fix = `With this Node (${process.versions.node}), install Squad again, or run in its folder: npm rebuild better-sqlite3`;
+  return new RegistryError("store-unavailable", `The SQLite addon ${cause}. ${fix}`, { cause: error });
 }
