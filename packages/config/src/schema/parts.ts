@@ -101,10 +101,12 @@ export const duration: v.GenericSchema<string> = v.pipe(
 /** A URL of one of these schemes. One with a `${VAR}` cannot be judged until it is used. */
 export function url(...schemes: string[]): v.GenericSchema<string> {
   const expected = `a URL that starts with ${schemes.map((scheme) => `${scheme}://`).join(" or ")}`;
+  // PostgreSQL's URLs may have no host, or a list of them.
+  const withOneHost = (input: string): string => input.replace(/^(postgres(?:ql)?:\/\/(?:[^/]*@)?)[^/?]*/i, "$1host");
   const fits = (input: string): boolean =>
     input.startsWith("${") ||
     (schemes.some((scheme) => input.toLowerCase().startsWith(`${scheme}://`)) &&
-      (input.includes("${") || URL.canParse(input)));
+      (input.includes("${") || URL.canParse(withOneHost(input))));
   return v.pipe(v.string(expected), v.check(fits, expected));
 }
 
