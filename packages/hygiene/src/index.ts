@@ -1,6 +1,6 @@
 export type { Box } from "@squad/formats";
 export { pathsInText, readSpec, type SpecContent } from "@squad/formats";
-export { createMemorySpecStore } from "@squad/registry";
+export { createMemorySpecStore } from "@squad/registry/internal";
 export type { ArchivePlan } from "./archive/plan-archive.ts";
 export type { Finding } from "./check/check.ts";
 export type { CleanupOptions, CleanupPlan } from "./cleanup/plan-cleanup.ts";

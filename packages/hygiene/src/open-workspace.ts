@@ -2,7 +2,8 @@ import { realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { memoize } from "@squad/formats/internal";
 import { findRepository, makeIgnoredFolder, sharedFolder } from "@squad/git";
-import { openSpecStore, type SpecStore } from "@squad/registry";
+import type { SpecStore } from "@squad/registry";
+import { openLocalSpecStore } from "@squad/registry/internal";
 import * as v from "valibot";
 import { HygieneError } from "./hygiene-error.ts";
 import { resolveSettings, type SpecSettings, TextList, validate } from "./settings.ts";
@@ -45,7 +46,7 @@ export async function openWorkspace(options: OpenSpecsOptions): Promise<Workspac
     root,
     paths: given.paths,
     settings,
-    store: options.store ?? (await openSpecStore({ file: join(ignoredState(), "specs.db"), onWarning: warn })),
+    store: options.store ?? (await openLocalSpecStore({ file: join(ignoredState(), "specs.db"), onWarning: warn })),
     repository: () => repositoryAt(root),
     sharedFolder: options.sharedFolder ?? usualSharedFolder,
     warn,
