@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { GitError } from "./git-error.ts";
 import type { Repository } from "./repository.ts";
@@ -11,6 +11,9 @@ const QUIET_SETTINGS = [
   "core.sparseCheckout=false",
   "core.ignoreStat=false",
   "core.safecrlf=false",
+  "core.packedRefsTimeout=10000",
+  "reftable.lockTimeout=10000",
+  "worktree.useRelativePaths=false",
   "gc.auto=0",
   "maintenance.auto=false",
   "rerere.enabled=false",
@@ -63,7 +66,9 @@ export class Branches {
 
   /** Clears the lock that a killed git leaves. Only for a branch that nothing else writes to. */
   unlock(branch: string): void {
-    rmSync(join(this.repository.commonDir, `${refOf(branch)}.lock`), { force: true });
+    const lock = join(this.repository.commonDir, `${refOf(branch)}.lock`);
+    // With reftable, `refs/heads` is a file, and removing a path below it is an error.
+    if (existsSync(lock)) rmSync(lock, { force: true });
   }
 
   /** Git refuses while the branch is checked out anywhere. */

@@ -3,6 +3,8 @@ import { GitError } from "./git-error.ts";
 
 // Inside a git hook these are set, and would aim every command at the hook's repository and index.
 const LOCATING_VARIABLES = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"];
+// Git stops before it changes anything if another process is just adding or removing a worktree.
+const HALF_MADE_WORKTREE = /fatal: (failed to read .*worktrees.*commondir|Invalid path .*worktrees)/;
 
 /** This process's environment, for a command that must find its repository from its own folder. */
 export function unboundEnvironment(): NodeJS.ProcessEnv {
@@ -12,24 +14,34 @@ export function unboundEnvironment(): NodeJS.ProcessEnv {
 }
 
 /** Runs git without a shell and gives its output. Paths are never read as globs, and reads leave the index alone. */
-export function runGitForBytes(folder: string, args: readonly string[], input?: string): Promise<Buffer> {
-  return attempt(folder, args, input, true);
-}
-
-function attempt(
+export function runGitForBytes(
   folder: string,
   args: readonly string[],
-  input: string | undefined,
-  isFirst: boolean,
+  input?: string | Buffer,
+  variables?: NodeJS.ProcessEnv,
 ): Promise<Buffer> {
-  const env = { ...unboundEnvironment(), LC_ALL: "C", GIT_TERMINAL_PROMPT: "0" };
+  const env = { ...unboundEnvironment(), LC_ALL: "C", GIT_TERMINAL_PROMPT: "0", ...variables };
+  return attempt({ folder, args, input, env }, 0);
+}
+
+interface Call {
+  folder: string;
+  args: readonly string[];
+  input: string | Buffer | undefined;
+  env: NodeJS.ProcessEnv;
+}
+
+function attempt(call: Call, earlier: number): Promise<Buffer> {
+  const { folder, args, input, env } = call;
   const line = ["-C", folder, "--no-optional-locks", "--literal-pathspecs", ...args];
   return new Promise((resolve, reject) => {
     const options = { env, encoding: "buffer", maxBuffer: Number.POSITIVE_INFINITY } as const;
     const git = execFile("git", line, options, (error, stdout, stderr) => {
       if (!error) resolve(stdout);
       // A terminal sends Ctrl-C to git too. A program that outlives it is saving work, and still needs the answer.
-      else if (error.signal === "SIGINT" && isFirst) resolve(attempt(folder, args, input, false));
+      else if (error.signal === "SIGINT" && earlier === 0) resolve(attempt(call, 1));
+      else if (HALF_MADE_WORKTREE.test(stderr.toString()) && earlier < 5)
+        setTimeout(() => resolve(attempt(call, earlier + 1)), 50);
       else if (error.code === "ENOENT") reject(new GitError("git-missing", "git is not on the PATH. Install it."));
       else {
         const cause = stderr.toString().trim() || `it ended with ${error.signal ?? error.code}.`;

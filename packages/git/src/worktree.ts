@@ -22,7 +22,7 @@ export class Worktree {
 
   /** `top` need not exist yet. */
   constructor(
-    private readonly branches: Branches,
+    protected readonly branches: Branches,
     readonly top: string,
   ) {}
 
@@ -47,30 +47,30 @@ export class Worktree {
 
   /** Makes the tracked files those of `HEAD`, or of `commit`, which it is then detached at. */
   async checkOut(commit?: string): Promise<void> {
-    this.#unlock();
-    if (commit) await this.#git(["update-ref", "--no-deref", "HEAD", commit]);
-    await this.#git(["reset", "--quiet", "--hard"]);
+    this.unlock();
+    if (commit) await this.git(["update-ref", "--no-deref", "HEAD", commit]);
+    await this.git(["reset", "--quiet", "--hard"]);
     await mkdir(this.folder, { recursive: true });
   }
 
   /** Ends any merge in a detached worktree, and moves it to `commit`, whose files it has already. */
   async concludeMerge(commit: string): Promise<void> {
-    await this.#git(["reset", "--quiet", commit, "--"]);
+    await this.git(["reset", "--quiet", commit, "--"]);
   }
 
   /** Deletes every untracked file, ignored ones too. */
   async clean(): Promise<void> {
-    await this.#git(["clean", "--quiet", "-ffdx"]);
+    await this.git(["clean", "--quiet", "-ffdx"]);
   }
 
   /** Merges without committing, and gives the paths in conflict, from the top. */
   async merge(commit: string): Promise<string[]> {
     const plainly = ["--no-ff", "--no-commit", "--no-squash", "--no-verify-signatures", "--no-autostash"];
     try {
-      await this.#git(["merge", "--quiet", ...plainly, "--allow-unrelated-histories", commit]);
+      await this.git(["merge", "--quiet", ...plainly, "--allow-unrelated-histories", commit]);
       return [];
     } catch (error) {
-      const conflicts = fields(await this.#git(["diff", "--name-only", "-z", "--diff-filter=U"]));
+      const conflicts = fields(await this.git(["diff", "--name-only", "-z", "--diff-filter=U"]));
       if (conflicts.length === 0) throw error;
       return conflicts;
     }
@@ -78,8 +78,8 @@ export class Worktree {
 
   /** The tree of the index, after adding all files if `adding`. */
   async writeTree({ adding }: { adding: boolean }): Promise<string> {
-    if (adding) await this.#git(["add", "--all"]);
-    return (await this.#git(["write-tree"])).trim();
+    if (adding) await this.git(["add", "--all"]);
+    return (await this.git(["write-tree"])).trim();
   }
 
   /**
@@ -87,37 +87,22 @@ export class Worktree {
    * on another branch or on none are merged in, and that other branch stays as it is. Nothing may be running in it.
    */
   async save(branch: string, message: string): Promise<Saved> {
-    const gitFolder = this.#locate();
-    const ref = refOf(branch);
-    this.#unlock();
-    this.branches.unlock(branch);
-    const [problem, [tip, head, merging, tipTree]] = await Promise.all([
-      this.#git(["add", "--all", "--ignore-errors"]).then(() => null, causeOf),
-      this.#resolve([ref, "HEAD", "MERGE_HEAD", `${ref}^{tree}`]),
-    ]);
-    const tree = await this.writeTree({ adding: false });
-    const hasStrayed = tip && head && head !== tip && !(await this.branches.isAncestor(tip, head));
-    const parents = [...new Set([hasStrayed ? null : tip, head, merging].flatMap((id) => id ?? []))];
-    const unchanged = parents.length === 1 && parents[0] === tip && tree === tipTree;
-    const own = unchanged && tip ? tip : await this.branches.commit(tree, parents, message);
-    const { commit, conflicts } = hasStrayed ? await this.#rejoin(own, tip, message) : { commit: own, conflicts: [] };
-    if (commit !== tip) await this.branches.move(branch, tip ?? null, commit);
-    const isOnBranch = readFileSync(join(gitFolder, "HEAD"), "utf8").trim() === `ref: ${ref}`;
-    if (!isOnBranch) await this.#git(["symbolic-ref", "HEAD", ref]);
-    // This ends a merge or cherry-pick that was under way.
-    if (merging || existsSync(join(gitFolder, "CHERRY_PICK_HEAD"))) await this.#git(["reset", "--quiet"]);
+    this.unlock();
+    const problem = await this.addAll();
+    const { commit, conflicts } = await this.commitIndex(branch, message);
+    await this.git(["symbolic-ref", "HEAD", refOf(branch)]);
     return { commit, problem, conflicts };
   }
 
   /** Paths, from the top, that are changed or new and not ignored. */
   async uncommitted(): Promise<string[]> {
     const all = ["--untracked-files=all", "--ignore-submodules=none", "--no-renames"];
-    return fields(await this.#git(["status", "--porcelain", "-z", ...all])).map((entry) => entry.slice(3));
+    return fields(await this.git(["status", "--porcelain", "-z", ...all])).map((entry) => entry.slice(3));
   }
 
   /** The untracked files at or below some paths, ignored or not. Paths are from the top. */
   async untrackedIn(path: string, ...more: string[]): Promise<string[]> {
-    return fields(await this.#git(["ls-files", "-z", "--others", "--", path, ...more]));
+    return fields(await this.git(["ls-files", "-z", "--others", "--", path, ...more]));
   }
 
   /** Deletes it and git's record of it, whatever it holds and however far it was made. Other worktrees are not pruned. */
@@ -128,9 +113,38 @@ export class Worktree {
     this.#gitFolder = undefined;
   }
 
+  /** Gives what git said of the files that it could not add. */
+  protected addAll(): Promise<string | null> {
+    return this.git(["add", "--all", "--ignore-errors"]).then(() => null, causeOf);
+  }
+
+  /** `head` is where the worktree was before. */
+  protected async commitIndex(
+    branch: string,
+    message: string,
+  ): Promise<Omit<Saved, "problem"> & { head: string | null }> {
+    const ref = refOf(branch);
+    this.branches.unlock(branch);
+    const [tree, [tip, head = null, merging, picking, tipTree]] = await Promise.all([
+      this.writeTree({ adding: false }),
+      this.resolve([ref, "HEAD", "MERGE_HEAD", "CHERRY_PICK_HEAD", `${ref}^{tree}`]),
+    ]);
+    const hasStrayed = tip && head && head !== tip && !(await this.branches.isAncestor(tip, head));
+    const parents = [...new Set([hasStrayed ? null : tip, head, merging].flatMap((id) => id ?? []))];
+    const unchanged = parents.length === 1 && parents[0] === tip && tree === tipTree;
+    const own = unchanged && tip ? tip : await this.branches.commit(tree, parents, message);
+    const { commit, conflicts } = hasStrayed ? await this.#rejoin(own, tip, message) : { commit: own, conflicts: [] };
+    if (commit !== tip) await this.branches.move(branch, tip ?? null, commit);
+    if (merging || picking) {
+      await this.git(["update-ref", "--no-deref", "HEAD", commit]);
+      await this.concludeMerge(commit);
+    }
+    return { commit, conflicts, head };
+  }
+
   /** Work that began from another commit lacks files of `tip`. Committed on top of it, it would delete them. */
   async #rejoin(own: string, tip: string, message: string): Promise<Pick<Saved, "commit" | "conflicts">> {
-    await this.#git(["update-ref", "--no-deref", "HEAD", own]);
+    await this.git(["update-ref", "--no-deref", "HEAD", own]);
     await this.concludeMerge(own);
     const conflicts = await this.merge(tip);
     const tree = await this.writeTree({ adding: conflicts.length > 0 });
@@ -140,21 +154,26 @@ export class Worktree {
   }
 
   /** A git that was killed in it leaves its locks. */
-  #unlock(): void {
-    for (const name of ["index.lock", "HEAD.lock"]) rmSync(join(this.#locate(), name), { force: true });
+  protected unlock(): void {
+    for (const name of ["index.lock", "HEAD.lock", "ORIG_HEAD.lock", "reftable/tables.list.lock"])
+      rmSync(join(this.locate(), name), { force: true });
   }
 
-  async #resolve(names: string[]): Promise<(string | null)[]> {
-    const answers = await this.#git(["cat-file", "--batch-check=%(objectname)"], `${names.join("\n")}\n`);
+  protected async resolve(names: string[]): Promise<(string | null)[]> {
+    const answers = await this.git(["cat-file", "--batch-check=%(objectname)"], `${names.join("\n")}\n`);
     return answers.split("\n").map((answer) => (/^[0-9a-f]+$/.test(answer) ? answer : null));
   }
 
-  async #git(args: readonly string[], input?: string): Promise<string> {
-    const located = [`--git-dir=${this.#locate()}`, `--work-tree=${this.top}`, ...this.branches.settings, ...args];
-    return (await runGitForBytes(this.top, located, input)).toString();
+  protected async git(args: readonly string[], input?: string): Promise<string> {
+    return (await this.gitBytes(args, input)).toString();
   }
 
-  #locate(): string {
+  protected gitBytes(args: readonly string[], input?: string): Promise<Buffer> {
+    const located = [`--git-dir=${this.locate()}`, `--work-tree=${this.top}`, ...this.branches.settings, ...args];
+    return runGitForBytes(this.top, located, input);
+  }
+
+  protected locate(): string {
     const gitFolder = this.#find();
     if (gitFolder) return gitFolder;
     throw new GitError("git-failed", `Git does not know ${this.top} as a worktree. Try: git worktree repair`);

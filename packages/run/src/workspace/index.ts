@@ -1,1 +1,5 @@
+export { readDiff } from "@squad/git/internal";
+export { missingInstallHint } from "./install-inputs.ts";
+export { openWorkspace } from "./open-workspace.ts";
 export type * from "./workspace.ts";
+export { WorkspaceError } from "./workspace-error.ts";

@@ -1,0 +1,192 @@
+import { cpSync, existsSync, lstatSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { refOf } from "./branches.ts";
+import { fields, runGit } from "./run-git.ts";
+import { Worktree } from "./worktree.ts";
+
+// Paths here are from the top of the worktree. An entry is a mode and an object id, with a space between.
+
+export interface Survey {
+  /** Tracked files that differ from the index, deleted and unmerged ones too. */
+  modified: string[];
+  /** Files whose entry in the index differs from `HEAD`. */
+  staged: string[];
+  /** A path that ends in `/` is a repository of its own. */
+  untracked: string[];
+  /** A path that ends in `/` is a whole folder. */
+  ignored: string[];
+  /** Files that a sparse checkout has left out. */
+  skipped: string[];
+}
+
+export interface Difference {
+  path: string;
+  /** Null where there is no such file. */
+  before: string | null;
+  after: string | null;
+}
+
+const UNFINISHED_COMMANDS = ["rebase-merge", "rebase-apply", "sequencer", "BISECT_LOG", "BISECT_START"];
+const MERGE_STATE = ["MERGE_HEAD", "MERGE_MSG", "MERGE_MODE"];
+
+/** A worktree that moves from commit to commit, and writes only the files that differ. */
+export class ReusedWorktree extends Worktree {
+  /** git-crypt looks for its keys in each worktree's own git folder. */
+  async shareKeys(): Promise<void> {
+    const { folder, commonDir } = this.branches.repository;
+    const isLinked = !existsSync(join(commonDir, "git-crypt")) && resolve(folder, ".git") !== commonDir;
+    const own = isLinked ? (await runGit(folder, ["rev-parse", "--absolute-git-dir"])).trimEnd() : commonDir;
+    const keys = join(own, "git-crypt");
+    if (existsSync(keys)) cpSync(keys, join(this.locate(), "git-crypt"), { recursive: true, dereference: true });
+  }
+
+  /** The git folder that its `.git` file names. Null if there is no such file. */
+  linkedTo(): string | null {
+    const link = join(this.top, ".git");
+    if (!lstatSync(link, { throwIfNoEntry: false })?.isFile()) return null;
+    return resolve(this.top, readFileSync(link, "utf8").replace("gitdir: ", "").trimEnd());
+  }
+
+  /** Writes the `.git` file again, if it was deleted. */
+  relink(): void {
+    const link = join(this.top, ".git");
+    if (!existsSync(link)) writeFileSync(link, `gitdir: ${this.locate()}\n`);
+  }
+
+  /** Also makes git look at the files that it was told to overlook. Nothing may be running in the worktree. */
+  async survey(): Promise<Survey> {
+    this.unlock();
+    const all = ["--untracked-files=all", "--ignored=matching", "--ignore-submodules=none", "--no-renames"];
+    const status = (): Promise<string> => this.git(["status", "--porcelain", "-z", ...all]);
+    let [entries, tags] = await Promise.all([status(), this.git(["ls-files", "-z", "-v"])]);
+    const overlooked = Array.from(`\0${tags}`.matchAll(/\0[a-zS] ([^\0]+)/g), ([, path = ""]) => path);
+    const skipped = overlooked.filter((path) => !existsSync(join(this.top, path)));
+    if (overlooked.length > skipped.length) {
+      const absent = new Set(skipped);
+      await this.notice(overlooked.filter((path) => !absent.has(path)));
+      entries = await status();
+    }
+    const survey: Survey = { modified: [], staged: [], untracked: [], ignored: [], skipped };
+    for (const entry of fields(entries)) {
+      const path = entry.slice(3);
+      if (entry[0] === "?") survey.untracked.push(path);
+      else if (entry[0] === "!") survey.ignored.push(path);
+      else {
+        if (entry[0] !== " ") survey.staged.push(path);
+        if (entry[1] !== " ") survey.modified.push(path);
+      }
+    }
+    return survey;
+  }
+
+  /** Ends git's overlooking of these files. */
+  async notice(paths: readonly string[]): Promise<void> {
+    for (const flag of paths.length > 0 ? ["--no-assume-unchanged", "--no-skip-worktree"] : [])
+      await this.git(["update-index", flag, "-z", "--stdin"], lines(paths));
+  }
+
+  /** The index's entry for each path. */
+  async index(): Promise<Map<string, string>> {
+    const entries = new Map<string, string>();
+    for (const line of fields(await this.git(["ls-files", "-z", "--stage"]))) {
+      const tab = line.indexOf("\t");
+      entries.set(line.slice(tab + 1), line.slice(0, tab - 2));
+    }
+    return entries;
+  }
+
+  /** Drops all changes to tracked files. With a branch and a commit, the branch is first set to that commit. */
+  async switchTo({ branch, commit }: { branch?: string; commit?: string }): Promise<void> {
+    this.unlock();
+    this.#forget(UNFINISHED_COMMANDS);
+    const target =
+      branch && commit ? ["--no-track", "-B", branch, commit] : branch ? [branch] : ["--detach", `${commit}`];
+    await this.git(["-c", "checkout.workers=0", "checkout", "--quiet", "--force", ...target, "--"]);
+  }
+
+  /** Goes on to a branch whose files it has already, and keeps what is not committed. */
+  async attach(branch: string): Promise<void> {
+    this.#forget(UNFINISHED_COMMANDS);
+    await this.git(["checkout", "--quiet", branch, "--"]);
+  }
+
+  /** Moves to a commit of what the index holds, and ends the merge that made it. The branch stays where it is. */
+  async detach(commit: string): Promise<void> {
+    await this.git(["update-ref", "--no-deref", "HEAD", commit]);
+    this.#forget(MERGE_STATE);
+  }
+
+  /** Moves the branch that it is on to a commit of what the index holds, and ends the merge that made it. */
+  async advance(branch: string, from: string, to: string): Promise<void> {
+    await this.branches.move(branch, from, to);
+    this.#forget(MERGE_STATE);
+  }
+
+  /**
+   * Adds these files, or their deletions. If that fails, it adds all that git does not ignore, and gives what git said
+   * of the files that it could not add, or "".
+   */
+  async stage(paths: readonly string[]): Promise<string | null> {
+    if (paths.length === 0) return null;
+    const addAll = async (): Promise<string> => (await this.addAll()) ?? "";
+    // A name that is not UTF-8 cannot be handed back to git.
+    if (paths.some((path) => path.includes("\uFFFD"))) return addAll();
+    return this.git(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], lines(paths)).then(
+      () => null,
+      addAll,
+    );
+  }
+
+  /** Sets entries of the index, or with null removes them. No file changes. `anyId` shows how long an id is here. */
+  async setEntries(entries: ReadonlyMap<string, string | null>, anyId: string): Promise<void> {
+    const none = `0 ${"0".repeat(anyId.length)}`;
+    const changes = [...entries].map(([path, entry]) => `${entry ?? none}\t${path}`);
+    if (changes.length > 0) await this.git(["update-index", "--replace", "-z", "--index-info"], lines(changes));
+  }
+
+  /** Writes these files as the index has them. */
+  async restore(paths: readonly string[]): Promise<void> {
+    if (paths.length > 0) await this.git(["checkout-index", "--force", "-u", "-z", "--stdin"], lines(paths));
+  }
+
+  /** Like `save`, but it commits only what the index holds, and leaves the branch free for another worktree. */
+  async saveIndex(
+    branch: string,
+    message: string,
+  ): Promise<{ commit: string; conflicts: string[]; head: string | null }> {
+    const saved = await this.commitIndex(branch, message);
+    await this.detach(saved.commit);
+    return saved;
+  }
+
+  /** A branch's commit and tree, and its commit's message. Null if there is no such branch. */
+  async readBranch(branch: string): Promise<{ commit: string; tree: string; message: string } | null> {
+    const answer = await this.git(["cat-file", "--batch"], `${refOf(branch)}\n`);
+    const [, commit, tree = "", message = ""] = /^(\w+) commit \d+\ntree (\w+)\n.*?\n\n(.*)/s.exec(answer) ?? [];
+    return commit ? { commit, tree, message } : null;
+  }
+
+  async differences(from: string, to: string): Promise<Difference[]> {
+    const format = ["-r", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none"];
+    const parts = fields(await this.git(["diff-tree", ...format, from, to, "--"]));
+    const entry = (mode?: string, id?: string): string | null => (mode === "000000" ? null : `${mode} ${id}`);
+    return parts.flatMap((part, at) => {
+      if (at % 2) return [];
+      const [oldMode, newMode, oldId, newId] = part.slice(1).split(" ");
+      return { path: parts[at + 1] ?? "", before: entry(oldMode, oldId), after: entry(newMode, newId) };
+    });
+  }
+
+  /** A file's bytes as a checkout of `commit` would write them. */
+  readFile(commit: string, path: string): Promise<Buffer> {
+    return this.gitBytes(["cat-file", "--filters", `${commit}:${path}`]);
+  }
+
+  #forget(names: readonly string[]): void {
+    for (const name of names) rmSync(join(this.locate(), name), { recursive: true, force: true });
+  }
+}
+
+function lines(items: readonly string[]): string {
+  return items.map((item) => `${item}\0`).join("");
+}

@@ -1,0 +1,46 @@
+import { join } from "node:path";
+import { readCheckout } from "@squad/git/internal";
+import { someOf, toProject, type WorkspaceContext } from "./context.ts";
+import { type Stamps, stampOf } from "./disk.ts";
+
+export interface CheckoutSnapshot {
+  head: string;
+  files: Stamps;
+}
+
+/** Notices changes to the user's own checkout, which an agent that uses its full path makes by mistake. */
+export class CheckoutWatch {
+  readonly #reported = new Set<string>();
+
+  constructor(private readonly context: WorkspaceContext) {}
+
+  /** Null if git cannot read the checkout, which is no reason to stop a task. */
+  async snapshot(): Promise<CheckoutSnapshot | null> {
+    const { checkout, options } = this.context;
+    const state = await readCheckout(options.repository).catch(() => null);
+    return (
+      state && {
+        head: state.head,
+        files: new Map(state.uncommitted.map((path) => [path, stampOf(join(checkout, path))])),
+      }
+    );
+  }
+
+  /** A sentence on what has changed since `before`. Each file and each commit is reported once. */
+  async changesSince(before: CheckoutSnapshot | null, task: string): Promise<string[]> {
+    const after = before && (await this.snapshot());
+    if (!before || !after) return [];
+    const isNews = (what: string): boolean => !this.#reported.has(what) && Boolean(this.#reported.add(what));
+    const files = [...new Set([...before.files.keys(), ...after.files.keys()])]
+      .filter((path) => before.files.get(path) !== after.files.get(path) && isNews(path))
+      .map((path) => toProject(this.context, path));
+    const moved = before.head !== after.head && isNews(after.head);
+    const what = [
+      ...(moved ? ["it is on another commit or branch"] : []),
+      ...(files.length > 0 ? [someOf(files)] : []),
+    ];
+    if (what.length === 0) return [];
+    const advice = "If an agent did that, the change is not on the run's branch.";
+    return [`Your checkout changed while ${task} was being done: ${what.join("; ")}. ${advice}`];
+  }
+}

@@ -1,0 +1,100 @@
+import { chmodSync, constants, lstatSync, readdirSync, readlinkSync, rmdirSync, type Stats } from "node:fs";
+import { copyFile, mkdir, rm, symlink } from "node:fs/promises";
+import { dirname, isAbsolute, join, resolve } from "node:path";
+import { setImmediate as breathe } from "node:timers/promises";
+import { foldersAbove, projectPath } from "@squad/paths";
+
+/** A stamp for each file, which changes when the file is written. */
+export type Stamps = Map<string, string>;
+
+const ABSENT = "absent";
+
+/** Never follows a link at the end of the path. */
+export function statOf(path: string): Stats | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+// Not the time of the last change of status, which moves when pnpm links the same file into another worktree.
+export function stampOf(path: string, stats = statOf(path)): string {
+  if (!stats) return ABSENT;
+  return stats.isDirectory() ? "folder" : `${stats.size} ${stats.mtimeMs} ${stats.mode}`;
+}
+
+/** Stamps `paths`, and all below those that end in `/`. A folder is listed only if it is empty. */
+export async function stampAll(top: string, paths: readonly string[]): Promise<Stamps> {
+  const stamps: Stamps = new Map();
+  const pending = paths.map((path) => (path.endsWith("/") ? path.slice(0, -1) : path));
+  for (let seen = 1, path = pending.pop(); path !== undefined; seen++, path = pending.pop()) {
+    const stats = statOf(`${top}/${path}`);
+    const names = stats?.isDirectory() ? namesIn(`${top}/${path}`) : [];
+    for (const name of names) pending.push(`${path}/${name}`);
+    if (stats && names.length === 0) stamps.set(path, stampOf(path, stats));
+    if (seen % 2000 === 0) await breathe();
+  }
+  return stamps;
+}
+
+export function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
+  }
+}
+
+/** Also removes what is read-only, as Go's module cache is. */
+export async function remove(path: string): Promise<void> {
+  const options = { recursive: true, force: true, maxRetries: 3 };
+  await rm(path, options).catch(async (error: NodeJS.ErrnoException) => {
+    if (error.code === "ENOTDIR") return;
+    makeWritable(dirname(path), { deep: false });
+    makeWritable(path, { deep: true });
+    await rm(path, options);
+  });
+}
+
+export function makeWritable(folder: string, { deep }: { deep: boolean }): void {
+  const stats = statOf(folder);
+  if (!stats?.isDirectory()) return;
+  if ((stats.mode & 0o700) !== 0o700) chmodSync(folder, stats.mode | 0o700);
+  for (const entry of deep ? readdirSync(folder, { withFileTypes: true }) : [])
+    if (entry.isDirectory()) makeWritable(join(folder, entry.name), { deep });
+}
+
+/** Says whether it is gone. */
+export function removeIfEmpty(folder: string): boolean {
+  try {
+    rmdirSync(folder);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** The first folder above `path` that is a link or a file, through which nothing may be written. */
+export function blockerOf(top: string, path: string): string | undefined {
+  return foldersAbove(path).find((folder) => statOf(join(top, folder))?.isDirectory() === false);
+}
+
+/** Copies a file or link from one tree to the same place in another, in place of whatever is in the way. */
+export async function copyAcross(from: string, to: string, path: string): Promise<void> {
+  const [source, target] = [join(from, path), join(to, path)];
+  const stats = statOf(source);
+  if (!stats?.isFile() && !stats?.isSymbolicLink()) return;
+  const inTheWay = join(to, blockerOf(to, path) ?? path);
+  if (statOf(inTheWay)) await remove(inTheWay);
+  await mkdir(dirname(target), { recursive: true });
+  await (stats.isFile() ? copyFile(source, target, constants.COPYFILE_FICLONE) : symlink(readlinkSync(source), target));
+}
+
+/** Where a link leads, if that is out of `top`. An absolute one always counts, as it outlives the worktree. */
+export function outwardTarget(top: string, path: string): string | null {
+  const link = join(top, path);
+  if (!statOf(link)?.isSymbolicLink()) return null;
+  const target = readlinkSync(link);
+  return isAbsolute(target) || projectPath(top, resolve(dirname(link), target)) === null ? target : null;
+}

@@ -1,0 +1,135 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { openBranches } from "@squad/git";
+import { gitVersionProblem, listIncluded, openSigner } from "@squad/git/internal";
+import { AgentCheckout } from "./agent-worktree.ts";
+import { Checkout } from "./checkout.ts";
+import { CheckoutWatch } from "./checkout-watch.ts";
+import type { WorkspaceContext } from "./context.ts";
+import { DisposableCheckout } from "./disposable-checkout.ts";
+import { folderName } from "./places.ts";
+import { Queue } from "./queue-worktree.ts";
+import type { CommandWatch, ScratchCheckout, FirstReleaseRun, Workspace, WorkspaceOptions } from "./workspace.ts";
+import { signingFailed, WorkspaceError } from "./workspace-error.ts";
+import { WorktreeRecord } from "./worktree-record.ts";
+
+const INCLUDE_LIST = ".worktreeinclude";
+
+/** Writes nothing until a worktree is needed. */
+export async function openWorkspace(options: WorkspaceOptions): Promise<Workspace> {
+  const context = await openContext(options);
+  const { branches, signer, warn } = context;
+  const watch = new CheckoutWatch(context);
+  const agents = new Map<string, AgentCheckout>();
+  const scratches: DisposableCheckout[] = [];
+  const busy = new Set<DisposableCheckout>();
+  let queue: Queue | undefined;
+
+  const closeLeft = async (left: Checkout[]): Promise<void> => {
+    // A worktree that is only half made stops git from listing any, so those go first.
+    for (const checkout of left.filter(({ holding }) => !holding)) await checkout.discard();
+    for (const checkout of left.filter(({ holding }) => holding))
+      await new AgentCheckout(context, watch, "left", checkout).close();
+  };
+
+  return {
+    async openQueue({ branch, base, verifies }): Promise<Queue> {
+      queue = new Queue(context, branch);
+      await queue.open(base, verifies);
+      return queue;
+    },
+
+    agent(name): AgentCheckout {
+      const agent = agents.get(name) ?? new AgentCheckout(context, watch, `agent-${folderName(name)}`);
+      agents.set(name, agent);
+      return agent;
+    },
+
+    async deliver({ branch }, commit): Promise<string> {
+      const signed = await signer.signHistory(commit, queue?.branch ?? null).catch(signingFailed);
+      if (signed !== commit) await branches.move(branch, commit, signed);
+      return signed;
+    },
+
+    async withScratch<T>(commit: string, use: (checkout: ScratchCheckout) => Promise<T>, commandWatch?: CommandWatch): Promise<T> {
+      const scratch =
+        scratches.find((each) => !busy.has(each)) ?? new DisposableCheckout(context, `scratch-${scratches.length + 1}`);
+      if (!scratches.includes(scratch)) scratches.push(scratch);
+      busy.add(scratch);
+      try {
+        const checkout = await scratch.take(commit);
+        const place = checkout.commandPlace(commandWatch);
+        const setupFailure = await checkout.preparation.prepare(place, { files: "fresh" });
+        return await use({ folder: place.folder, environment: place.environment, setupFailure });
+      } finally {
+        busy.delete(scratch);
+      }
+    },
+
+    async retire({ id, branch }, merge): Promise<void> {
+      if (await branches.isAncestor(`refs/heads/${branch}`, merge)) {
+        // Git refuses if someone has it checked out, and then it may as well stay.
+        await branches.delete(branch).catch(() => {});
+      } else if (await branches.tipOf(branch)) {
+        warn(`More was written for ${id} after it was merged. That is on the branch ${branch}.`);
+      }
+    },
+
+    async recover(firstRelease): Promise<void> {
+      if (firstRelease) await adopt(context, firstRelease);
+      await closeLeft(WorktreeRecord.namesIn(options.runFolder).map((name) => Checkout.recall(context, name)));
+      WorktreeRecord.tidy(options.runFolder);
+    },
+
+    async close(): Promise<boolean> {
+      const closing = [...agents.values()].map((agent) => agent.close());
+      const results = await Promise.allSettled([
+        ...closing,
+        ...scratches.map((each) => each.discard()),
+        queue?.close(),
+      ]);
+      for (const result of results)
+        if (result.status === "rejected") warn(`A worktree could not be removed: ${result.reason}`);
+      WorktreeRecord.tidy(options.runFolder);
+      return WorktreeRecord.namesIn(options.runFolder).length === 0;
+    },
+  };
+}
+
+async function openContext(options: WorkspaceOptions): Promise<WorkspaceContext> {
+  const { repository } = options;
+  const opening = openBranches(repository);
+  const [problem, branches, signer] = await Promise.all([
+    gitVersionProblem(repository.folder),
+    opening,
+    opening.then(openSigner),
+  ]);
+  if (problem) throw new WorkspaceError("git-too-old", problem);
+  const checkout = resolve(repository.folder, repository.prefix.replace(/[^/]+/g, ".."));
+  const warn = (message: string): void => options.onWarning?.(message);
+  const readIncluded = async (): Promise<string[]> => {
+    const lists = [...new Set([checkout, repository.folder])]
+      .map((folder) => join(folder, INCLUDE_LIST))
+      .filter(existsSync);
+    for (const list of lists.filter((file) => readFileSync(file).includes(0)))
+      warn(`Git cannot read ${list}, as it is saved as UTF-16. Save it as UTF-8.`);
+    return lists.length > 0 ? listIncluded(repository, checkout, INCLUDE_LIST) : [];
+  };
+  let included: Promise<string[]> | undefined;
+  return { options, branches, signer, checkout, warn, included: () => (included ??= readIncluded()) };
+}
+
+/** Gives the worktrees of a run of the first release the records that a run keeps today. */
+async function adopt(context: WorkspaceContext, { branch, base, own, tasks }: FirstReleaseRun): Promise<void> {
+  const { branches } = context;
+  branches.unlock(branch);
+  for (const top of own) await new Checkout(context, "first-release", top).discard();
+  for (const { task, worktree, state } of tasks) {
+    const checkout = new Checkout(context, `first-release-${folderName(task.id)}`, worktree);
+    if (checkout.record.exists) continue;
+    const start = (await branches.tipOf(task.branch)) ?? base;
+    const holding = { task: { ...task, files: [...task.files] }, base, start, continues: true };
+    const holdsWork = state === "working" && existsSync(worktree);
+    await checkout.hold(holdsWork ? { ...holding, conflicts: [], unmarked: [], saved: null } : null);
+  }
+}

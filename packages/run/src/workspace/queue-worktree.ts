@@ -1,0 +1,169 @@
+import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { messageOf } from "@squad/errors";
+import { mergeBase } from "@squad/git/internal";
+import { Checkout } from "./checkout.ts";
+import { runCommand } from "./commands.ts";
+import { someOf, toProject, toTop, type WorkspaceContext } from "./context.ts";
+import { INBOX } from "./copies.ts";
+import { blockerOf, statOf } from "./disk.ts";
+import { DisposableCheckout } from "./disposable-checkout.ts";
+import type { CommandFailure, CommandWatch, MergedFiles, QueueWorktree, Stack, StackEntry } from "./workspace.ts";
+import { signingFailed, WorkspaceError } from "./workspace-error.ts";
+
+/** Where results are merged and verified, and the only thing that moves the run's branch. */
+export class Queue implements QueueWorktree {
+  readonly #place: DisposableCheckout;
+  /** Empty, and on the run's branch, so that git lets neither a worker nor the user check that out while it moves. */
+  readonly #hold: Checkout;
+  readonly #closing = new AbortController();
+  #last: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly context: WorkspaceContext,
+    readonly branch: string,
+  ) {
+    this.#place = new DisposableCheckout(context, "queue");
+    this.#hold = Checkout.plan(context, "hold");
+  }
+
+  async open(base: string, verifies: boolean): Promise<void> {
+    const { context, branch } = this;
+    context.branches.unlock(branch);
+    const earlier = await context.branches.tipOf(branch);
+    const tip = earlier ?? base;
+    const changed = await (await this.#place.take(tip)).worktree.uncommitted();
+    if (changed.length > 0) {
+      throw new WorkspaceError(
+        "unclean-checkout",
+        `Git sees changes in a fresh checkout, so no task could merge: ${someOf(changed)}.\n` +
+          "Such files are usually not stored as .gitattributes says. Run git add --renormalize . and commit.",
+      );
+    }
+    this.#place.markClean(tip);
+    await this.#hold.create({ branch, createFrom: earlier ? undefined : base }).catch((error: unknown) => {
+      const fix = "If it is checked out, switch to another branch and try again.";
+      throw new WorkspaceError(
+        "branch-unavailable",
+        `The run cannot take the branch ${branch}. ${fix}\n${messageOf(error)}`,
+      );
+    });
+    if (!verifies || !context.options.install) return;
+    // If this fails, the first verify installs again and reports it.
+    this.#inTurn(async () => {
+      const checkout = await this.#place.take(tip);
+      const place = checkout.commandPlace({ signal: this.#closing.signal }, { SQUAD_BASE: tip, SQUAD_TASK_IDS: "" });
+      await checkout.preparation.prepare(place, { files: "fresh", tries: 1, installOnly: true });
+    }).catch(() => {});
+  }
+
+  stack(tip: string, entries: readonly StackEntry[]): Promise<Stack> {
+    return this.#inTurn(async () => {
+      const stack: Stack = { merged: [], conflicts: [] };
+      const leftOut: StackEntry[] = [];
+      let top = tip;
+      for (const entry of entries) {
+        const after = await this.#builtOn(entry, leftOut, top);
+        const result = after === null ? await this.#merge(top, entry) : [];
+        if (typeof result === "string") {
+          top = result;
+          stack.merged.push({ task: entry.task, commit: result });
+        } else {
+          leftOut.push(entry);
+          stack.conflicts.push({ task: entry.task, files: result, after });
+        }
+      }
+      return stack;
+    });
+  }
+
+  verify(what: Parameters<QueueWorktree["verify"]>[0], watch?: CommandWatch): Promise<CommandFailure | null> {
+    const { tip, commit, tasks, command } = what;
+    const { branches } = this.context;
+    return this.#inTurn(async () => {
+      const isBatch = commit !== tip && (await branches.firstParents(tip, commit)).length > 1;
+      const head = isBatch
+        ? await branches.commit(`${commit}^{tree}`, [tip, commit], `Verify ${someOf(tasks)}`)
+        : commit;
+      const checkout = await this.#place.take(head);
+      const place = checkout.commandPlace(watch, { SQUAD_BASE: tip, SQUAD_TASK_IDS: tasks.join(" ") });
+      return (await checkout.preparation.prepare(place, { files: "fresh" })) ?? runCommand("verify", command, place);
+    });
+  }
+
+  land(from: string, to: string): Promise<void> {
+    return this.context.branches.move(this.branch, from, to);
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort();
+    await this.#last;
+    await Promise.all([this.#place.discard(), this.#hold.discard()]);
+  }
+
+  #inTurn<T>(step: () => Promise<T>): Promise<T> {
+    const turn = this.#last.then(step);
+    this.#last = turn.catch(() => {});
+    return turn;
+  }
+
+  /** The first of `leftOut` with which `entry` shares commits that the stack lacks. */
+  async #builtOn(entry: StackEntry, leftOut: readonly StackEntry[], top: string): Promise<string | null> {
+    const { branches } = this.context;
+    for (const { task, commit } of leftOut) {
+      const shared = await mergeBase(branches.repository, commit, entry.commit);
+      if (shared && !(await branches.isAncestor(shared, top))) return task;
+    }
+    return null;
+  }
+
+  /** Gives the merge commit, or the files in conflict. */
+  async #merge(top: string, entry: StackEntry): Promise<string | string[]> {
+    const { context } = this;
+    const checkout = await this.#place.take(top);
+    const { worktree } = checkout;
+    const conflicts = await checkout.merge(entry.commit);
+    if (conflicts.length > 0) return conflicts.map((path) => toProject(context, path));
+    const isClean = await edit(checkout, entry);
+    const tree = await worktree.writeTree({ adding: false });
+    const commit = await context.signer.commit(tree, [top, entry.commit], entry.message).catch(signingFailed);
+    await worktree.detach(commit);
+    if (isClean) this.#place.markClean(commit);
+    return commit;
+  }
+}
+
+/** Makes and stages an entry's edits. False if they may have left other files behind. */
+async function edit({ context, worktree, top, preparation }: Checkout, entry: StackEntry): Promise<boolean> {
+  const rewritten: string[] = [];
+  let hasDecisions = false;
+  // A merged link could lead to the user's own files.
+  const isPlain = (path: string): boolean =>
+    !path.startsWith("../") && !blockerOf(top, path) && !statOf(join(top, path))?.isSymbolicLink();
+  const files: MergedFiles = {
+    rewrite(file, change): void {
+      const path = toTop(context, file);
+      if (!isPlain(path) || !statOf(join(top, path))?.isFile() || preparation.made.has(path)) return;
+      writeFileSync(join(top, path), change(readFileSync(join(top, path))));
+      rewritten.push(path);
+    },
+    async addDecisions(stem, merge): Promise<void> {
+      const notes = `${stem}.decisions`;
+      if (!existsSync(notes)) return;
+      const inbox = toTop(context, INBOX);
+      if (!merge || !isPlain(inbox) || !isPlain(toTop(context, `${INBOX}/../active.md`))) {
+        context.warn(`The decisions of ${entry.task} are not committed. They are in ${notes}`);
+        return;
+      }
+      hasDecisions = true;
+      cpSync(notes, join(top, inbox), { recursive: true });
+      await merge(worktree.folder);
+    },
+  };
+  await entry.edit?.(files);
+  const { modified, untracked } = hasDecisions ? await worktree.survey() : { modified: rewritten, untracked: [] };
+  await worktree.stage(
+    [...modified, ...untracked].filter((path) => !preparation.made.has(path) && !path.endsWith("/")),
+  );
+  return !hasDecisions;
+}

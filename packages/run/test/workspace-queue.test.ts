@@ -1,0 +1,139 @@
+import { chmodSync, symlinkSync } from "node:fs";
+import { expect, test } from "vitest";
+import { readDiff } from "../src/workspace/index.ts";
+import { tempWorkspace } from "./temp-workspace.ts";
+
+test("a batch is one merge commit for each task, and verify sees all of it on top of the tip", async () => {
+  const { project, workspace, queue, base, task, attempt, filesOf, repository, warnings } = await tempWorkspace({ list: "" });
+  const [a, b] = await Promise.all([attempt(task("a"), { a: "a\n" }), attempt(task("b"), { b: "b\n" }, { agent: "Bo B" })]);
+  const entries = Object.entries({ a, b }).map(([id, { commit }]) => ({ task: id, commit, message: id }));
+  const { merged } = await queue.stack(
+    base,
+    entries.map((entry) => ({ ...entry, edit: (files) => files.rewrite("list", (old) => Buffer.from(old + entry.task)) })),
+  );
+  const top = merged[1]?.commit as string;
+  const command = 'test "$(git rev-parse HEAD^)" = "$SQUAD_BASE" && cat a b list && echo " $SQUAD_TASK_IDS $SQUAD_RUN"; exit 3';
+  expect(await queue.verify({ tip: base, commit: top, tasks: ["a", "b"], command })).toEqual({
+    step: "verify",
+    cause: "exited with status 3.",
+    output: "a\nb\nab a b r\n",
+  });
+  await queue.land(base, top);
+  await expect(queue.land(base, a.commit)).rejects.toThrow();
+  expect(project.git("log", "--first-parent", "--format=%s", "main..squad/r")).toBe("b\na\n");
+  expect(filesOf("squad/r")).toEqual(["README.md", "a", "b", "list"]);
+  expect(await readDiff(repository, b.base, b.commit)).toMatch(/^diff --git a\/b b\/b\n[^]*\n\+b\n$/);
+  await workspace.retire(task("a"), top);
+  expect(await workspace.close()).toBe(true);
+  expect(project.git("branch", "--format=%(refname:short)")).toBe("main\nsquad/r\nsquad/r--b\n");
+  expect([project.git("worktree", "list").trim().split("\n").length, warnings]).toEqual([1, []]);
+});
+
+test("work ahead counts only its own changes, and gets the mend of what it builds on", async () => {
+  const { task, attempt, land, tip, project } = await tempWorkspace();
+  const first = await attempt(task("a"), { a: "broken\n" });
+  await land("other", (await attempt(task("other"), { other: "x" })).commit);
+  const ahead = await attempt(task("b"), { b: "b" }, { onto: [tip(), first.commit] });
+  expect(ahead.changed).toEqual(["b"]);
+  const mended = await attempt(task("a"), { a: "mended\n" }, { agent: "bo" });
+  expect([mended.changed, mended.began]).toMatchObject([["a"], { continues: true, conflicts: [] }]);
+  expect([await land("a", mended.commit), await land("b", ahead.commit)]).toEqual([[], []]);
+  expect(project.git("show", "squad/r:a", "squad/r:b")).toBe("mended\nb");
+});
+
+test("a task that conflicts is left out of the stack, and so is one that builds on it", async () => {
+  const { workspace, queue, base, task, attempt, filesOf } = await tempWorkspace();
+  const a = await attempt(task("a"), { same: "a\n" });
+  const b = await attempt(task("b"), { same: "b\n" });
+  const c = await attempt(task("c"), { c: "c" }, { onto: [base, b.commit] });
+  const d = await attempt(task("d"), { d: "d" });
+  const { merged, conflicts } = await queue.stack(
+    base,
+    Object.entries({ a, b, c, d }).map(([id, { commit }]) => ({ task: id, commit, message: id })),
+  );
+  expect(conflicts).toEqual([
+    { task: "b", files: ["same"], after: null },
+    { task: "c", files: [], after: "b" },
+  ]);
+  expect(filesOf(merged[1]?.commit as string)).toEqual(["README.md", "d", "same"]);
+  expect(await workspace.agent("ada").begin(task("e"), [base, a.commit, b.commit])).toEqual({ kind: "bases-conflict", files: ["same"] });
+  expect((await attempt(task("f"), { f: "f" })).changed).toEqual(["f"]);
+});
+
+test("markers are an obstacle until they are gone", async () => {
+  const { task, attempt, land } = await tempWorkspace();
+  await attempt(task("b"), { same: "b\n" });
+  await land("a", (await attempt(task("a"), { same: "a\n" })).commit);
+  expect(await attempt(task("b"), {})).toMatchObject({
+    began: { conflicts: ["same"], unmarked: [] },
+    obstacle: { kind: "markers", files: ["same"] },
+    wrote: false,
+  });
+  const resolved = await attempt(task("b"), { same: "a\nb\n" });
+  expect([resolved.obstacle, await land("b", resolved.commit)]).toEqual([null, []]);
+});
+
+test.each([
+  ["a binary file", { same: "\0theirs" }],
+  ["a deleted file", null],
+])("a conflict in %s stays open, in any worktree, until the file is written", async (_, theirs) => {
+  const { task, attempt, land } = await tempWorkspace({ same: "\0" });
+  await attempt(task("b"), { same: "\0mine" });
+  await land("a", (await attempt(task("a"), theirs ?? ((folder) => folder.remove("same")))).commit);
+  const open = { began: { unmarked: ["same"] }, obstacle: { kind: "unmarked", files: ["same"] } };
+  expect(await attempt(task("b"), (folder) => folder.git("add", "-A"))).toMatchObject(open);
+  await land("c", (await attempt(task("c"), { c: "c" })).commit);
+  expect(await attempt(task("b"), { b: "b" }, { agent: "bo" })).toMatchObject(open);
+  expect((await attempt(task("b"), { same: "\0mine" }, { agent: "bo" })).obstacle).toBeNull();
+});
+
+test("a merge that the worker abandons takes nothing of the run's away", async () => {
+  const { task, attempt, land } = await tempWorkspace();
+  await attempt(task("b"), { same: "b\n" });
+  await land("a", (await attempt(task("a"), { same: "a\n", a: "a" })).commit);
+  const abandoned = await attempt(task("b"), (folder) => folder.git("merge", "--abort"));
+  expect(abandoned.changed).toEqual(["same"]);
+  expect(await land("b", abandoned.commit)).toMatchObject([{ files: ["same"] }]);
+});
+
+test("every commit that lands is signed, and saving does not need the key", async () => {
+  const { project, workspace, task, attempt, land } = await tempWorkspace({}, {}, (project) => {
+    const signature = "-----BEGIN PGP SIGNATURE-----\\n\\nx\\n-----END PGP SIGNATURE-----\\n";
+    project.write("../gpg", `#!/bin/sh\ncat >/dev/null; test -e "$0.locked" && exit 2\nprintf '\\n[GNUPG:] SIG_CREATED \\n' >&2; printf -- '${signature}'`);
+    chmodSync(project.path("../gpg"), 0o755);
+    project.git("config", "gpg.program", project.path("../gpg"));
+    project.git("config", "commit.gpgsign", "yes");
+  });
+  project.write("../gpg.locked", "");
+  const saved = await attempt(task("a"), (folder) => {
+    folder.write("a", "a");
+    folder.git("add", "a");
+    folder.git("commit", "--no-gpg-sign", "--author=Someone <some@example.com>", "-m", "Their own");
+    folder.write("b", "b");
+  });
+  await expect(workspace.deliver(task("a"), saved.commit)).rejects.toMatchObject({ code: "signing-failed" });
+  project.remove("../gpg.locked");
+  await land("a", await workspace.deliver(task("a"), saved.commit));
+  expect(project.git("log", "--format=raw", "main..squad/r").match(/^gpgsig/gm)).toHaveLength(3);
+  expect(project.git("log", "-1", "--format=%an %s", "squad/r^2^")).toBe("Someone Their own\n");
+});
+
+test("a tick is not written through a link", async () => {
+  const { project, queue, base, task, attempt } = await tempWorkspace({}, {}, (project) => {
+    project.write("../outside/list", "mine");
+    symlinkSync(project.path("../outside"), project.path("linked"));
+  });
+  const { commit } = await attempt(task("a"), { a: "a" });
+  await queue.stack(base, [{ task: "a", commit, message: "a", edit: (files) => files.rewrite("linked/list", () => Buffer.from("x")) }]);
+  expect(project.read("../outside/list")).toBe("mine");
+});
+
+test("a filter finds its keys where git-crypt keeps them", async () => {
+  const filter = 'test -f "$(git rev-parse --git-dir)/git-crypt/keys/default" && tr a-z n-za-m';
+  const { project, task, attempt } = await tempWorkspace({ ".gitattributes": "secret filter=crypt\n", secret: "hush" }, {}, (project) => {
+    project.write(".git/git-crypt/keys/default", "key");
+    for (const [name, value] of Object.entries({ smudge: filter, clean: filter, required: "true" })) project.git("config", `filter.crypt.${name}`, value);
+  });
+  const { commit } = await attempt(task("a"), (folder) => folder.write("secret", `${folder.read("secret")} more`));
+  expect(project.git("show", `${commit}:secret`)).toBe("uhfu zber");
+});

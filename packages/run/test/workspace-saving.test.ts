@@ -1,0 +1,153 @@
+import { cpSync, renameSync, rmSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { TestProject } from "#testing";
+import { reopen, tempWorkspace } from "./temp-workspace.ts";
+
+test("ignored files are copied, named if declared, and found again by a later attempt", async () => {
+  const { task, attempt, kept } = await tempWorkspace({ ".gitignore": "lib/\n*.log\n" });
+  const api = task("a", ["web/lib/**"]);
+  const first = await attempt(api, { "web/lib/api.ts": "precious", "notes.log": "log" });
+  expect(first).toMatchObject({ changed: [], wrote: true, ignored: ["web/lib/api.ts"] });
+  expect([kept.read("a.ignored/web/lib/api.ts"), kept.read("a.ignored/notes.log")]).toEqual(["precious", "log"]);
+  expect((await attempt(task("b"), {})).folder.has("web")).toBe(false);
+  const second = await attempt(api, { ".gitignore": "*.log\n" }, { agent: "bo" });
+  expect(second).toMatchObject({ changed: [".gitignore", "web/lib/api.ts"], ignored: [] });
+});
+
+test("sources are copied before the limit is used up", async () => {
+  const { task, attempt, kept } = await tempWorkspace({ ".gitignore": "node_modules\n*.bin\n" });
+  const { notes } = await attempt(task("a"), (folder) => {
+    for (const [path, size] of Object.entries({ "node_modules/x": 20e6, "source.bin": 31e6, "huge.bin": 51e6 })) {
+      folder.write(path, "");
+      truncateSync(folder.path(path), size);
+    }
+  });
+  expect(["node_modules/x", "source.bin", "huge.bin"].map((path) => kept.has(`a.ignored/${path}`))).toEqual([false, true, false]);
+  expect(notes).toEqual([expect.stringContaining("huge.bin, and there is no copy")]);
+});
+
+test("a link that leads out is in no commit, even one of the worker's own", async () => {
+  const { project, task, attempt } = await tempWorkspace();
+  const { changed, notes, commit } = await attempt(task("a"), (folder) => {
+    symlinkSync(project.root, folder.path("absolute"));
+    symlinkSync("../elsewhere", folder.path("upward"));
+    symlinkSync("README.md", folder.path("inner"));
+    folder.commit();
+  });
+  expect([changed, notes.length]).toEqual([["inner"], 2]);
+  expect(project.git("log", "--format=%s", commit, "--", "absolute", "upward")).toBe("");
+  expect((await attempt(task("b"), {})).folder.has("absolute")).toBe(false);
+  expect(project.has("README.md")).toBe(true);
+});
+
+test("what is refused is put back, with a copy", async () => {
+  const { workspace, task, attempt, kept } = await tempWorkspace({ edited: "old", deleted: "old" });
+  const { folder } = await attempt(task("a"), (folder) => {
+    folder.writeAll({ own: "own", edited: "new", "deep/added": "new" });
+    folder.remove("deleted");
+  });
+  expect((await workspace.agent("ada").putBack(["edited", "deleted", "deep/added"])).changed).toEqual(["own"]);
+  expect([folder.read("edited"), folder.read("deleted"), folder.has("deep")]).toEqual(["old", "old", false]);
+  expect([kept.read("a.refused/edited"), kept.read("a.refused/deep/added")]).toEqual(["new", "new"]);
+  expect(await attempt(task("a"), {})).toMatchObject({ changed: ["own"], wrote: false });
+});
+
+test("a worker's tick of its own box is dropped, and its decisions wait for the merge", async () => {
+  const { workspace, base, task, kept } = await tempWorkspace({ list: "[ ]" });
+  const worktree = workspace.agent("ada");
+  await worktree.begin(task("a"), [base]);
+  new TestProject(worktree.folder).writeAll({ list: "[x]", ".squad/decisions/inbox/note.md": "why" });
+  const saved = await worktree.save({ message: "a", ownBox: { file: "list", revise: (before) => before } });
+  expect([saved.changed, kept.read("a.decisions/note.md")]).toEqual([[], "why"]);
+});
+
+test("files that git was told to overlook are saved, and odd names too", async () => {
+  const { task, attempt } = await tempWorkspace({ one: "1", two: "2", three: "3" });
+  const { changed } = await attempt(task("a"), (folder) => {
+    folder.git("update-index", "--assume-unchanged", "one");
+    folder.git("update-index", "--skip-worktree", "two", "three");
+    folder.writeAll({ one: "new", two: "new", ":(x) *\n": "odd" });
+    folder.remove("three");
+    if (process.platform === "linux") writeFileSync(Buffer.concat([Buffer.from(folder.path("z")), Buffer.of(0xe9)]), "x");
+  });
+  expect(changed).toEqual([":(x) *\n", "one", "two", ...(process.platform === "linux" ? ["z\uFFFD"] : [])]);
+  expect((await attempt(task("b"), {})).folder.read("three")).toBe("3");
+});
+
+test.each<[string, (folder: TestProject) => void]>([
+  ["deleted", (folder) => rmSync(folder.root, { recursive: true })],
+  ["emptied", (folder) => ["README.md", "one"].forEach((path) => void folder.remove(path))],
+  [
+    "deleted and made again",
+    (folder) => {
+      rmSync(folder.root, { recursive: true });
+      folder.write("new", "new");
+    },
+  ],
+])("a worktree that is %s is an error, and the next attempt gets a new one", async (_, vanish) => {
+  const { project, task, attempt } = await tempWorkspace({ one: "1" });
+  await expect(attempt(task("a"), vanish)).rejects.toMatchObject({ code: "worktree-vanished" });
+  expect(project.git("diff", "main", "squad/r--a")).toBe("");
+  expect((await attempt(task("a"), { a: "a" })).changed).toContain("a");
+});
+
+test("a worktree that holds a repository is kept, unless the worker mends that", async () => {
+  const { workspace, task, attempt, warnings } = await tempWorkspace();
+  const clone = (folder: TestProject) => {
+    folder.write("inner/file", "work");
+    folder.git("init", "-q", "inner");
+  };
+  expect((await attempt(task("a"), clone)).obstacle).toMatchObject({ kind: "nested-repository", files: ["inner"] });
+  expect(await attempt(task("a"), (folder) => folder.remove("inner/.git"))).toMatchObject({ obstacle: null, changed: ["inner/file"] });
+  const { folder } = await attempt(task("b"), clone);
+  expect((await attempt(task("c"), { c: "c" })).changed).toEqual(["c"]);
+  expect([await workspace.close(), folder.read("inner/file")]).toEqual([false, "work"]);
+  expect(warnings).toEqual([expect.stringContaining(`${folder.root} is kept`)]);
+});
+
+test("what is written after a save is committed if the task goes on, and else copied", async () => {
+  const { task, attempt, kept, warnings } = await tempWorkspace();
+  (await attempt(task("a"), { a: "a" })).folder.write("by-hand", "1");
+  const again = await attempt(task("a"), {});
+  expect(again.changed).toEqual(["a", "by-hand"]);
+  again.folder.write("later", "2");
+  expect((await attempt(task("b"), {})).changed).toEqual([]);
+  expect([kept.read("a.late/later"), warnings.length]).toEqual(["2", 1]);
+});
+
+test("a change to the user's checkout is noted", async () => {
+  const { project, task, attempt } = await tempWorkspace();
+  project.write("README.md", "edited before");
+  expect((await attempt(task("a"), { a: "a" })).notes).toEqual([]);
+  expect((await attempt(task("b"), () => project.write("README.md", "edited meanwhile"))).notes[0]).toMatch(/checkout.*README/);
+  expect((await attempt(task("c"), () => project.commit())).notes[0]).toContain("another commit");
+});
+
+test("a killed run's work is saved after the repository has been moved, but not by a copy of it", async () => {
+  const { project, workspace, base, task } = await tempWorkspace({}, { setup: "echo made > made" });
+  await workspace.agent("ada").begin(task("a"), [base]);
+  const folder = new TestProject(workspace.agent("ada").folder);
+  folder.write("half", "half");
+  cpSync(project.root, project.path("../copy"), { recursive: true });
+  const copy = await reopen(new TestProject(project.path("../copy")), {}, { recovering: true });
+  expect([folder.has("half"), copy.filesOf("squad/r--a")]).toEqual([true, ["README.md"]]);
+  renameSync(project.root, project.path("../moved"));
+  const moved = await reopen(new TestProject(project.path("../moved")), {}, { recovering: true });
+  expect([moved.filesOf("squad/r--a"), moved.warnings, folder.has("")]).toEqual([["README.md", "half"], [], false]);
+});
+
+test("a killed run of the first release is saved", async () => {
+  const { project, workspace, base, task, filesOf } = await tempWorkspace({ ".gitignore": "old/\n" });
+  await workspace.close();
+  project.git("worktree", "add", "-q", "-b", "squad/r--a", "old/r--a");
+  project.git("worktree", "add", "-q", "--no-checkout", "old/r--hold", "squad/r");
+  project.write("old/r--a/half", "half");
+  await workspace.recover({
+    branch: "squad/r",
+    base,
+    own: [project.path("old/r--hold"), project.path("old/r--merge")],
+    tasks: [{ task: task("a"), worktree: project.path("old/r--a"), state: "working" }],
+  });
+  expect(filesOf("squad/r--a")).toContain("half");
+  expect(project.git("worktree", "list").trim().split("\n")).toHaveLength(1);
+});

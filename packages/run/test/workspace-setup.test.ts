@@ -1,0 +1,87 @@
+import { expect, test } from "vitest";
+import { tempProject } from "#testing";
+import { missingInstallHint } from "../src/workspace/index.ts";
+import { installInputMatcher } from "../src/workspace/install-inputs.ts";
+import { takeSlot } from "../src/workspace/places.ts";
+import { tempWorkspace } from "./temp-workspace.ts";
+
+const count = (name: string) => `echo ${name} >> "$SQUAD_ROOT/../$(basename "$PWD")"`;
+
+test("install runs again only for other inputs, and what it made is all that survives", async () => {
+  const { project, task, attempt, land, kept } = await tempWorkspace(
+    { ".gitignore": "vendor\ncache\n", "app/package-lock.json": "1" },
+    { install: `mkdir -p vendor/empty; cp app/package-lock.json vendor/lock; ${count("install")}`, setup: count("setup") },
+  );
+  await attempt(task("a"), { "vendor/patch": "mine", "cache/x": "x" });
+  await attempt(task("a"), {});
+  expect([kept.has("a.ignored/vendor/patch"), kept.has("a.ignored/vendor/lock")]).toEqual([true, false]);
+  const { folder, commit } = await attempt(task("b"), { "app/package-lock.json": "2" });
+  expect(["vendor/lock", "vendor/empty", "vendor/patch", "cache"].map((path) => folder.has(path))).toEqual([true, true, false, false]);
+  await land("b", commit);
+  await attempt(task("c"), (folder) => expect(folder.read("vendor/lock")).toBe("2"));
+  await attempt(task("d"), (folder) => folder.git("clean", "-xfd"));
+  await attempt(task("e"), (folder) => expect(folder.has("vendor/lock")).toBe(true));
+  expect(project.read("../r--agent-ada").trim().replaceAll("\n", " ")).toBe("install setup setup install setup setup install setup");
+});
+
+test.each([
+  ["leaves it", () => {}],
+  ["commits everything", (folder: { commit(): void }) => folder.commit()],
+])("nothing that install or setup made is committed, if the worker %s", async (_, finish) => {
+  const { project, task, attempt, land } = await tempWorkspace(
+    { stamped: "old\n", gone: "old\n", both: "old\n" },
+    { install: "mkdir deps; echo 1 > deps/a", setup: "echo 1 > generated; echo 1 > log; echo new >> stamped; rm gone; echo setup >> both" },
+  );
+  for (const round of [1, 2]) {
+    const { changed, commit } = await attempt(task("a"), (folder) => {
+      folder.writeAll({ own: `${round}`, both: "the worker's", log: "longer" });
+      finish(folder);
+    });
+    expect(changed.filter((path) => path !== "log")).toEqual(["both", "own"]);
+    expect(project.git("log", "--format=%s", `main..${commit}`, "--", "deps", "generated", "stamped", "gone")).toBe("");
+    await land("other", (await attempt(task(`other${round}`), { [`other${round}`]: "x" }, { agent: "bo" })).commit);
+  }
+});
+
+test("setup is tried twice, and verify's leftovers are gone even if read-only", async () => {
+  const { queue, workspace, base, task } = await tempWorkspace(
+    { ".gitignore": ".cache\n" },
+    { setup: 'if mkdir "$SQUAD_ROOT/../once" 2>/dev/null; then exit 1; fi' },
+  );
+  expect(await workspace.agent("ada").begin(task("a"), [base])).toMatchObject({ setupFailure: null });
+  const command = "test ! -e .cache && grep read README.md && mkdir -p .cache/a && : >.cache/a/b >README.md && chmod -R a-w .";
+  for (const _ of [1, 2]) expect(await queue.verify({ tip: base, commit: base, tasks: [], command })).toBeNull();
+  expect(await workspace.close()).toBe(true);
+});
+
+test("only ignored files that .worktreeinclude names are copied in", async () => {
+  const { project, workspace, base, task, attempt, kept } = await tempWorkspace({
+    ".gitignore": ".env*\n",
+    ".worktreeinclude": "\uFEFF.env\r\nnotes\r\n",
+    "api/.env": "secret",
+    ".env.other": "other",
+  });
+  project.write("notes", "not ignored");
+  const { folder } = await attempt(task("a"), {});
+  expect([folder.read("api/.env"), folder.has(".env.other"), folder.has("notes"), kept.has("a.ignored")]).toEqual(["secret", false, false, false]);
+  expect(await workspace.withScratch(base, async ({ environment }) => environment.SQUAD_ROOT)).toBe(project.root);
+});
+
+test("a slot is the lowest number that no live process holds", () => {
+  const { root } = tempProject({ "1.4194999.gone": "" }, { git: false });
+  const [first, second] = [takeSlot(root), takeSlot(root)];
+  first.release();
+  expect([first.number, second.number, takeSlot(root).number, takeSlot(root).number]).toEqual([1, 2, 1, 3]);
+});
+
+test("install inputs are names anywhere, or paths from the project", () => {
+  const paths = ["a/deps.txt", "web/patches/x.patch", "patches/x.patch", "web/conf/a.toml", "tools.lock", "package.json"];
+  expect(paths.filter(installInputMatcher("web/", ["deps.*", "patches", "conf/*.toml", "../tools.lock"]))).toEqual([
+    "a/deps.txt",
+    "web/patches/x.patch",
+    "web/conf/a.toml",
+    "tools.lock",
+  ]);
+  expect(paths.filter(installInputMatcher(""))).toEqual(["package.json"]);
+  expect(missingInstallHint(tempProject({ "uv.lock": "" }).root)).toContain('"install": "uv sync --frozen"');
+});
