@@ -1,4 +1,7 @@
-import { devNull } from "node:os";
+import { mkdtempSync, rmSync } from "node:fs";
+import { devNull, tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll } from "vitest";
 
 // Tests must not depend on the developer's git settings or identity.
 Object.assign(process.env, {
@@ -12,3 +15,8 @@ Object.assign(process.env, {
 
 // Nor may they reach the developer's own team.
 delete process.env.SQUAD_REGISTRY_URL;
+
+// Runs keep their worktrees under the user's state folder.
+const stateFolder = mkdtempSync(join(tmpdir(), "squad-state-"));
+process.env.XDG_STATE_HOME = stateFolder;
+afterAll(() => rmSync(stateFolder, { recursive: true, force: true }));

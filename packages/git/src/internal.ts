@@ -1,7 +1,7 @@
 // For Squad's own packages. Nothing here is promised to stay.
 export { type CheckoutState, listIncluded, readCheckout } from "./checkout.ts";
 export { independentCommits, mergeBase, readDiff } from "./commits.ts";
+export { listCommits, readCommits } from "./history.ts";
 export { type Difference, ReusedWorktree, type Survey } from "./reused-worktree.ts";
 export { openSigner, type Signer } from "./signer.ts";
 export { gitVersionProblem } from "./version.ts";
-export { listCommits, readCommits } from "./history.ts";

@@ -47,6 +47,11 @@ export class ReusedWorktree extends Worktree {
     return resolve(this.top, readFileSync(link, "utf8").replace("gitdir: ", "").trimEnd());
   }
 
+  /** Makes git forget it, and leaves its folder alone. */
+  unregister(): Promise<void> {
+    return this.dropRecord();
+  }
+
   /** Writes the `.git` file again, if it was deleted. */
   relink(): void {
     const link = join(this.top, ".git");

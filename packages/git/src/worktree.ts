@@ -107,8 +107,12 @@ export class Worktree {
 
   /** Deletes it and git's record of it, whatever it holds and however far it was made. Other worktrees are not pruned. */
   async discard(): Promise<void> {
-    const gitFolder = this.#find();
     await rm(this.top, { recursive: true, force: true, maxRetries: 3 });
+    await this.dropRecord();
+  }
+
+  protected async dropRecord(): Promise<void> {
+    const gitFolder = this.#find();
     if (gitFolder) await this.branches.withWorktreeList(() => rmSync(gitFolder, { recursive: true, force: true }));
     this.#gitFolder = undefined;
   }

@@ -17,7 +17,11 @@ export async function tempWorkspace(
   return reopen(project, options);
 }
 
-export async function reopen(project: TestProject, options: Partial<WorkspaceOptions> = {}, { recovering = false } = {}) {
+export async function reopen(
+  project: TestProject,
+  options: Partial<WorkspaceOptions> = {},
+  { recovering = false } = {},
+) {
   const repository = (await findRepository(project.root)) as Repository;
   const base = project.git("rev-parse", "HEAD").trim();
   const runFolder = join(repository.commonDir, "squad/runs/r");

@@ -4,15 +4,24 @@ import { readDiff } from "../src/workspace/index.ts";
 import { tempWorkspace } from "./temp-workspace.ts";
 
 test("a batch is one merge commit for each task, and verify sees all of it on top of the tip", async () => {
-  const { project, workspace, queue, base, task, attempt, filesOf, repository, warnings } = await tempWorkspace({ list: "" });
-  const [a, b] = await Promise.all([attempt(task("a"), { a: "a\n" }), attempt(task("b"), { b: "b\n" }, { agent: "Bo B" })]);
+  const { project, workspace, queue, base, task, attempt, filesOf, repository, warnings } = await tempWorkspace({
+    list: "",
+  });
+  const [a, b] = await Promise.all([
+    attempt(task("a"), { a: "a\n" }),
+    attempt(task("b"), { b: "b\n" }, { agent: "Bo B" }),
+  ]);
   const entries = Object.entries({ a, b }).map(([id, { commit }]) => ({ task: id, commit, message: id }));
   const { merged } = await queue.stack(
     base,
-    entries.map((entry) => ({ ...entry, edit: (files) => files.rewrite("list", (old) => Buffer.from(old + entry.task)) })),
+    entries.map((entry) => ({
+      ...entry,
+      edit: (files) => files.rewrite("list", (old) => Buffer.from(old + entry.task)),
+    })),
   );
   const top = merged[1]?.commit as string;
-  const command = 'test "$(git rev-parse HEAD^)" = "$SQUAD_BASE" && cat a b list && echo " $SQUAD_TASK_IDS $SQUAD_RUN"; exit 3';
+  const command =
+    'test "$(git rev-parse HEAD^)" = "$SQUAD_BASE" && cat a b list && echo " $SQUAD_TASK_IDS $SQUAD_RUN"; exit 3';
   expect(await queue.verify({ tip: base, commit: top, tasks: ["a", "b"], command })).toEqual({
     step: "verify",
     cause: "exited with status 3.",
@@ -22,7 +31,7 @@ test("a batch is one merge commit for each task, and verify sees all of it on to
   await expect(queue.land(base, a.commit)).rejects.toThrow();
   expect(project.git("log", "--first-parent", "--format=%s", "main..squad/r")).toBe("b\na\n");
   expect(filesOf("squad/r")).toEqual(["README.md", "a", "b", "list"]);
-  expect(await readDiff(repository, b.base, b.commit)).toMatch(/^diff --git a\/b b\/b\n[^]*\n\+b\n$/);
+  expect(await readDiff(repository, b.base, b.commit)).toMatch(/^diff --git a\/b b\/b\n.*\n\+b\n$/s);
   await workspace.retire(task("a"), top);
   expect(await workspace.close()).toBe(true);
   expect(project.git("branch", "--format=%(refname:short)")).toBe("main\nsquad/r\nsquad/r--b\n");
@@ -56,7 +65,10 @@ test("a task that conflicts is left out of the stack, and so is one that builds 
     { task: "c", files: [], after: "b" },
   ]);
   expect(filesOf(merged[1]?.commit as string)).toEqual(["README.md", "d", "same"]);
-  expect(await workspace.agent("ada").begin(task("e"), [base, a.commit, b.commit])).toEqual({ kind: "bases-conflict", files: ["same"] });
+  expect(await workspace.agent("ada").begin(task("e"), [base, a.commit, b.commit])).toEqual({
+    kind: "bases-conflict",
+    files: ["same"],
+  });
   expect((await attempt(task("f"), { f: "f" })).changed).toEqual(["f"]);
 });
 
@@ -99,7 +111,10 @@ test("a merge that the worker abandons takes nothing of the run's away", async (
 test("every commit that lands is signed, and saving does not need the key", async () => {
   const { project, workspace, task, attempt, land } = await tempWorkspace({}, {}, (project) => {
     const signature = "-----BEGIN PGP SIGNATURE-----\\n\\nx\\n-----END PGP SIGNATURE-----\\n";
-    project.write("../gpg", `#!/bin/sh\ncat >/dev/null; test -e "$0.locked" && exit 2\nprintf '\\n[GNUPG:] SIG_CREATED \\n' >&2; printf -- '${signature}'`);
+    project.write(
+      "../gpg",
+      `#!/bin/sh\ncat >/dev/null; test -e "$0.locked" && exit 2\nprintf '\\n[GNUPG:] SIG_CREATED \\n' >&2; printf -- '${signature}'`,
+    );
     chmodSync(project.path("../gpg"), 0o755);
     project.git("config", "gpg.program", project.path("../gpg"));
     project.git("config", "commit.gpgsign", "yes");
@@ -124,16 +139,23 @@ test("a tick is not written through a link", async () => {
     symlinkSync(project.path("../outside"), project.path("linked"));
   });
   const { commit } = await attempt(task("a"), { a: "a" });
-  await queue.stack(base, [{ task: "a", commit, message: "a", edit: (files) => files.rewrite("linked/list", () => Buffer.from("x")) }]);
+  await queue.stack(base, [
+    { task: "a", commit, message: "a", edit: (files) => files.rewrite("linked/list", () => Buffer.from("x")) },
+  ]);
   expect(project.read("../outside/list")).toBe("mine");
 });
 
 test("a filter finds its keys where git-crypt keeps them", async () => {
   const filter = 'test -f "$(git rev-parse --git-dir)/git-crypt/keys/default" && tr a-z n-za-m';
-  const { project, task, attempt } = await tempWorkspace({ ".gitattributes": "secret filter=crypt\n", secret: "hush" }, {}, (project) => {
-    project.write(".git/git-crypt/keys/default", "key");
-    for (const [name, value] of Object.entries({ smudge: filter, clean: filter, required: "true" })) project.git("config", `filter.crypt.${name}`, value);
-  });
+  const { project, task, attempt } = await tempWorkspace(
+    { ".gitattributes": "secret filter=crypt\n", secret: "hush" },
+    {},
+    (project) => {
+      project.write(".git/git-crypt/keys/default", "key");
+      for (const [name, value] of Object.entries({ smudge: filter, clean: filter, required: "true" }))
+        project.git("config", `filter.crypt.${name}`, value);
+    },
+  );
   const { commit } = await attempt(task("a"), (folder) => folder.write("secret", `${folder.read("secret")} more`));
   expect(project.git("show", `${commit}:secret`)).toBe("uhfu zber");
 });

@@ -22,7 +22,11 @@ test("sources are copied before the limit is used up", async () => {
       truncateSync(folder.path(path), size);
     }
   });
-  expect(["node_modules/x", "source.bin", "huge.bin"].map((path) => kept.has(`a.ignored/${path}`))).toEqual([false, true, false]);
+  expect(["node_modules/x", "source.bin", "huge.bin"].map((path) => kept.has(`a.ignored/${path}`))).toEqual([
+    false,
+    true,
+    false,
+  ]);
   expect(notes).toEqual([expect.stringContaining("huge.bin, and there is no copy")]);
 });
 
@@ -68,7 +72,8 @@ test("files that git was told to overlook are saved, and odd names too", async (
     folder.git("update-index", "--skip-worktree", "two", "three");
     folder.writeAll({ one: "new", two: "new", ":(x) *\n": "odd" });
     folder.remove("three");
-    if (process.platform === "linux") writeFileSync(Buffer.concat([Buffer.from(folder.path("z")), Buffer.of(0xe9)]), "x");
+    if (process.platform === "linux")
+      writeFileSync(Buffer.concat([Buffer.from(folder.path("z")), Buffer.of(0xe9)]), "x");
   });
   expect(changed).toEqual([":(x) *\n", "one", "two", ...(process.platform === "linux" ? ["z\uFFFD"] : [])]);
   expect((await attempt(task("b"), {})).folder.read("three")).toBe("3");
@@ -98,7 +103,10 @@ test("a worktree that holds a repository is kept, unless the worker mends that",
     folder.git("init", "-q", "inner");
   };
   expect((await attempt(task("a"), clone)).obstacle).toMatchObject({ kind: "nested-repository", files: ["inner"] });
-  expect(await attempt(task("a"), (folder) => folder.remove("inner/.git"))).toMatchObject({ obstacle: null, changed: ["inner/file"] });
+  expect(await attempt(task("a"), (folder) => folder.remove("inner/.git"))).toMatchObject({
+    obstacle: null,
+    changed: ["inner/file"],
+  });
   const { folder } = await attempt(task("b"), clone);
   expect((await attempt(task("c"), { c: "c" })).changed).toEqual(["c"]);
   expect([await workspace.close(), folder.read("inner/file")]).toEqual([false, "work"]);
@@ -119,7 +127,9 @@ test("a change to the user's checkout is noted", async () => {
   const { project, task, attempt } = await tempWorkspace();
   project.write("README.md", "edited before");
   expect((await attempt(task("a"), { a: "a" })).notes).toEqual([]);
-  expect((await attempt(task("b"), () => project.write("README.md", "edited meanwhile"))).notes[0]).toMatch(/checkout.*README/);
+  expect((await attempt(task("b"), () => project.write("README.md", "edited meanwhile"))).notes[0]).toMatch(
+    /checkout.*README/,
+  );
   expect((await attempt(task("c"), () => project.commit())).notes[0]).toContain("another commit");
 });
 

@@ -10,18 +10,28 @@ const count = (name: string) => `echo ${name} >> "$SQUAD_ROOT/../$(basename "$PW
 test("install runs again only for other inputs, and what it made is all that survives", async () => {
   const { project, task, attempt, land, kept } = await tempWorkspace(
     { ".gitignore": "vendor\ncache\n", "app/package-lock.json": "1" },
-    { install: `mkdir -p vendor/empty; cp app/package-lock.json vendor/lock; ${count("install")}`, setup: count("setup") },
+    {
+      install: `mkdir -p vendor/empty; cp app/package-lock.json vendor/lock; ${count("install")}`,
+      setup: count("setup"),
+    },
   );
   await attempt(task("a"), { "vendor/patch": "mine", "cache/x": "x" });
   await attempt(task("a"), {});
   expect([kept.has("a.ignored/vendor/patch"), kept.has("a.ignored/vendor/lock")]).toEqual([true, false]);
   const { folder, commit } = await attempt(task("b"), { "app/package-lock.json": "2" });
-  expect(["vendor/lock", "vendor/empty", "vendor/patch", "cache"].map((path) => folder.has(path))).toEqual([true, true, false, false]);
+  expect(["vendor/lock", "vendor/empty", "vendor/patch", "cache"].map((path) => folder.has(path))).toEqual([
+    true,
+    true,
+    false,
+    false,
+  ]);
   await land("b", commit);
   await attempt(task("c"), (folder) => expect(folder.read("vendor/lock")).toBe("2"));
   await attempt(task("d"), (folder) => folder.git("clean", "-xfd"));
   await attempt(task("e"), (folder) => expect(folder.has("vendor/lock")).toBe(true));
-  expect(project.read("../r--agent-ada").trim().replaceAll("\n", " ")).toBe("install setup setup install setup setup install setup");
+  expect(project.read("../r--agent-ada").trim().replaceAll("\n", " ")).toBe(
+    "install setup setup install setup setup install setup",
+  );
 });
 
 test.each([
@@ -30,7 +40,10 @@ test.each([
 ])("nothing that install or setup made is committed, if the worker %s", async (_, finish) => {
   const { project, task, attempt, land } = await tempWorkspace(
     { stamped: "old\n", gone: "old\n", both: "old\n" },
-    { install: "mkdir deps; echo 1 > deps/a", setup: "echo 1 > generated; echo 1 > log; echo new >> stamped; rm gone; echo setup >> both" },
+    {
+      install: "mkdir deps; echo 1 > deps/a",
+      setup: "echo 1 > generated; echo 1 > log; echo new >> stamped; rm gone; echo setup >> both",
+    },
   );
   for (const round of [1, 2]) {
     const { changed, commit } = await attempt(task("a"), (folder) => {
@@ -49,7 +62,8 @@ test("setup is tried twice, and verify's leftovers are gone even if read-only", 
     { setup: 'if mkdir "$SQUAD_ROOT/../once" 2>/dev/null; then exit 1; fi' },
   );
   expect(await workspace.agent("ada").begin(task("a"), [base])).toMatchObject({ setupFailure: null });
-  const command = "test ! -e .cache && grep read README.md && mkdir -p .cache/a && : >.cache/a/b >README.md && chmod -R a-w .";
+  const command =
+    "test ! -e .cache && grep read README.md && mkdir -p .cache/a && : >.cache/a/b >README.md && chmod -R a-w .";
   for (const _ of [1, 2]) expect(await queue.verify({ tip: base, commit: base, tasks: [], command })).toBeNull();
   expect(await workspace.close()).toBe(true);
 });
@@ -63,7 +77,12 @@ test("only ignored files that .worktreeinclude names are copied in", async () =>
   });
   project.write("notes", "not ignored");
   const { folder } = await attempt(task("a"), {});
-  expect([folder.read("api/.env"), folder.has(".env.other"), folder.has("notes"), kept.has("a.ignored")]).toEqual(["secret", false, false, false]);
+  expect([folder.read("api/.env"), folder.has(".env.other"), folder.has("notes"), kept.has("a.ignored")]).toEqual([
+    "secret",
+    false,
+    false,
+    false,
+  ]);
   expect(await workspace.withScratch(base, async ({ environment }) => environment.SQUAD_ROOT)).toBe(project.root);
 });
 
@@ -75,7 +94,14 @@ test("a slot is the lowest number that no live process holds", () => {
 });
 
 test("install inputs are names anywhere, or paths from the project", () => {
-  const paths = ["a/deps.txt", "web/patches/x.patch", "patches/x.patch", "web/conf/a.toml", "tools.lock", "package.json"];
+  const paths = [
+    "a/deps.txt",
+    "web/patches/x.patch",
+    "patches/x.patch",
+    "web/conf/a.toml",
+    "tools.lock",
+    "package.json",
+  ];
   expect(paths.filter(installInputMatcher("web/", ["deps.*", "patches", "conf/*.toml", "../tools.lock"]))).toEqual([
     "a/deps.txt",
     "web/patches/x.patch",

@@ -187,9 +187,12 @@ export class AgentCheckout implements AgentWorktree {
     const { holding, top } = checkout;
     if (!this.#isMade) return null;
     try {
-      if (holding && checkout.isForeign) throw new Error("it belongs to the repository that this one is a copy of.");
-      if (holding) return await this.#saveRest(holding, next);
-      if (next && checkout.worktree.linkedTo()) return await checkout.preparation.contents();
+      if (holding && checkout.isForeign)
+        this.context.warn(
+          `The worktree ${top} is left to the repository that this one is a copy of, with any unsaved work on ${holding.task.id}.`,
+        );
+      else if (holding) return await this.#saveRest(holding, next);
+      else if (next && checkout.worktree.linkedTo()) return await checkout.preparation.contents();
       await this.#replace({ keep: false });
     } catch (error) {
       const keep = !hasVanished(error);

@@ -110,10 +110,8 @@ export class Checkout {
   /** Deletes it, whatever it holds. */
   async discard(): Promise<void> {
     if (this.holding) await this.hold(null);
-    if (!this.isForeign) {
-      await remove(this.top);
-      await this.worktree.discard();
-    }
+    if (!this.isForeign) await remove(this.top);
+    await this.worktree.unregister();
     this.record.delete();
     this.release();
   }

@@ -1,4 +1,4 @@
-import { superviseShell } from "@squad/processes";
+import { describeExit, superviseShell } from "@squad/processes";
 import type { CommandFailure, CommandWatch } from "./workspace.ts";
 
 const KEPT_OUTPUT = 16_000;
@@ -29,11 +29,10 @@ export async function runCommand(
   signal?.addEventListener("abort", end);
   try {
     const options = { cwd: folder, env: environment, signal: ending.signal, onStdout: add };
-    const { status, killedBy } = await superviseShell(line, { ...options, spareDaemons: step !== "verify" });
+    const exit = await superviseShell(line, { ...options, spareDaemons: step !== "verify" });
     signal?.throwIfAborted();
     if (ending.signal.aborted) return { step, cause: `timed out after ${(timeout ?? 0) / 1000} s.`, output };
-    if (status === 0) return null;
-    return { step, cause: status === null ? `was ended by ${killedBy}.` : `exited with status ${status}.`, output };
+    return exit.status === 0 ? null : { step, cause: `${describeExit(exit)}.`, output };
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener("abort", end);

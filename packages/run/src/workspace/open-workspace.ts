@@ -9,7 +9,7 @@ import type { WorkspaceContext } from "./context.ts";
 import { DisposableCheckout } from "./disposable-checkout.ts";
 import { folderName } from "./places.ts";
 import { Queue } from "./queue-worktree.ts";
-import type { CommandWatch, ScratchCheckout, FirstReleaseRun, Workspace, WorkspaceOptions } from "./workspace.ts";
+import type { CommandWatch, FirstReleaseRun, ScratchCheckout, Workspace, WorkspaceOptions } from "./workspace.ts";
 import { signingFailed, WorkspaceError } from "./workspace-error.ts";
 import { WorktreeRecord } from "./worktree-record.ts";
 
@@ -51,7 +51,11 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
       return signed;
     },
 
-    async withScratch<T>(commit: string, use: (checkout: ScratchCheckout) => Promise<T>, commandWatch?: CommandWatch): Promise<T> {
+    async withScratch<T>(
+      commit: string,
+      use: (checkout: ScratchCheckout) => Promise<T>,
+      commandWatch?: CommandWatch,
+    ): Promise<T> {
       const scratch =
         scratches.find((each) => !busy.has(each)) ?? new DisposableCheckout(context, `scratch-${scratches.length + 1}`);
       if (!scratches.includes(scratch)) scratches.push(scratch);
