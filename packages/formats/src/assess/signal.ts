@@ -6,7 +6,7 @@ import type { Signs } from "./signs.ts";
 export interface Subject {
   path: string;
   isBundle: boolean;
-  specs: { path: string; outline: Signs }[];
+  specs: { path: string; title?: string | null; outline: Signs }[];
 }
 
 export interface Layout {

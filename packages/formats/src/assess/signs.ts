@@ -1,5 +1,7 @@
 import { archivalOf, textOf } from "../markdown/front-matter.ts";
 import type { SpecContent } from "../markdown/read-spec.ts";
+import { readNamedFiles } from "./named-files.ts";
+import { readWording, type Wording } from "./wording.ts";
 
 /** What `assess` needs of one file's text. An outline has all of it. */
 export interface Signs extends Marks {
@@ -8,10 +10,12 @@ export interface Signs extends Marks {
   open: number;
   ticked: number;
   keep: boolean;
+  /** The files that it declares, each with its line. */
+  files: [string, number][];
 }
 
 /** The signs that only `assess` reads. Each is left out where it does not apply, to keep the cache small. */
-export interface Marks {
+export interface Marks extends Wording {
   /** How many of the open boxes are chores. */
   chores?: number;
   /** Its front matter says that it is archived. */
@@ -20,6 +24,10 @@ export interface Marks {
   declared?: true;
   /** Its title calls it a decision record. */
   decision?: true;
+  /** Its front matter is that of a site's page, or of a prompt that a program loads. */
+  loaded?: true;
+  /** Every file that it names: see `readNamedFiles`. */
+  named?: string;
 }
 
 // What is left to do once the work itself is there: sending it in, and looking it over.
@@ -29,7 +37,10 @@ const BUILDS =
   /^\W*(?:T?[\d.]+\W+)?(?:\[\w+\] *)*(add|build|create|implement|fix|support|refactor|migrate|handle|allow|show)\b(?! (a |the )?(pull request|pr|changelog)\b)/i;
 const DECISION = /^\W*(adr\b|(architectur(e|al) )?decision record\b|decision:)|\badr\W*$/i;
 
-export function readMarks({ frontMatter, boxes, title }: Pick<SpecContent, "frontMatter" | "boxes" | "title">): Marks {
+const READ_BY_PROGRAMS = ["sidebar_position", "sidebar_label", "sidebar", "nav_order", "permalink", "layout", "ms.date", "allowed-tools", "argument-hint", "applyto", "alwaysapply", "inclusion"];
+
+export function readMarks(text: string, { frontMatter, boxes, title }: Pick<SpecContent, "frontMatter" | "boxes" | "title">): Marks {
+  const named = readNamedFiles(text);
   const chores = boxes.filter(
     ({ ticked, optional, text }) => !ticked && !optional && CHORE.test(text) && !BUILDS.test(text),
   ).length;
@@ -38,5 +49,8 @@ export function readMarks({ frontMatter, boxes, title }: Pick<SpecContent, "fron
     ...(archivalOf(frontMatter) && { archived: true }),
     ...(textOf(frontMatter, "status") !== null && { declared: true }),
     ...(DECISION.test(title ?? "") && { decision: true }),
+    ...(READ_BY_PROGRAMS.some((key) => key in frontMatter) && { loaded: true }),
+    ...(named && { named }),
+    ...readWording(text),
   };
 }

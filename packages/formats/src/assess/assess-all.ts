@@ -1,0 +1,28 @@
+import { memoize } from "../collections.ts";
+import { assess, type SharedSignals } from "./assess.ts";
+import type { Assessment } from "./assessment.ts";
+import type { Subject } from "./signal.ts";
+import { companion, isDesign, topicOf } from "./signals/companion.ts";
+import { indexEntries } from "./signals/index-entry.ts";
+import { plannedFiles } from "./signals/planned-files.ts";
+import type { Surroundings } from "./surroundings.ts";
+import { followFiles } from "./written-files.ts";
+
+/** Makes the judge of a project's files and bundles. It needs them all, since a design goes the way of its plan. */
+export function assessAll(subjects: Subject[], surroundings: Surroundings): (subject: Subject) => Assessment {
+  const { commits, files } = surroundings;
+  const follow = commits && followFiles(commits, surroundings);
+  const plans = new Map(subjects.filter(({ path }) => !isDesign(path)).map((each) => [topicOf(each.path), each]));
+  plans.delete(null);
+  const shared: SharedSignals = {
+    index: indexEntries(files),
+    plannedFiles: (subject, { created }) => follow && plannedFiles(follow(subject, created)),
+    companion({ path }): ReturnType<SharedSignals["companion"]> {
+      const plan = plans.size > 0 && isDesign(path) ? plans.get(topicOf(path)) : undefined;
+      const verdict = plan && judge(plan).verdict;
+      return plan && (verdict === "done" || verdict === "live") ? companion(plan.path, verdict === "done") : null;
+    },
+  };
+  const judge = memoize((subject: Subject): Assessment => assess(subject, surroundings, shared));
+  return judge;
+}

@@ -1,0 +1,106 @@
+import { type Age, ageOf } from "./age.ts";
+import type { Assessment, Verdict } from "./assessment.ts";
+import { type Kind, kindOf } from "./kind.ts";
+import { explain, type OwnClues, progressOf, readOwnClues } from "./own-signs.ts";
+import { type Clue, FAIR, STRONG, type Subject } from "./signal.ts";
+import { documentName } from "./signals/document-name.ts";
+import { edits } from "./signals/edits.ts";
+import { idle } from "./signals/idle.ts";
+import { linked } from "./signals/linked.ts";
+import { place } from "./signals/place.ts";
+import { reportName, reportTitle } from "./signals/report-name.ts";
+import { tasks } from "./signals/tasks.ts";
+import { wording } from "./signals/wording.ts";
+import type { Surroundings } from "./surroundings.ts";
+
+/** The signals that are made once for a whole project. */
+export interface SharedSignals {
+  index(subject: Subject): Clue | null;
+  plannedFiles(subject: Subject, age: Age): Clue | null;
+  companion(subject: Subject): Clue | null;
+}
+
+const REPORT_FROM = 4;
+const LEFT_AFTER_DAYS = 90;
+const LEFT_ACTIVE_AFTER_DAYS = 180;
+
+/** One verdict. No weak sign decides by itself, and signs that disagree give `unknown`. */
+export function assess(subject: Subject, surroundings: Surroundings, shared: SharedSignals): Assessment {
+  const own = readOwnClues(subject, surroundings);
+  if (own.putAway) return explain("archived", [own.putAway]);
+  const kind = kindOf(subject, surroundings);
+  // A tool's own record of a file shows that it is work, whatever its name.
+  const use = own.standing ?? place(subject, surroundings) ?? (own.tool ? null : documentName(subject, kind));
+  if (use || own.status?.says === "reference") return explain("reference", [use, own.status]);
+
+  const age = ageOf(subject, surroundings);
+  const task = tasks(subject, surroundings);
+  const ownClues = [own.tool, own.status, own.boxes];
+  if (task?.says === "live") return explain("live", [task, ...ownClues]);
+  const asReport = subject.isBundle || own.tool ? [] : reportClues(subject, surroundings, age);
+  const isReport = isWriteUp(asReport, own, kind);
+  if (kind === "other" && !own.tool) {
+    return explain(isReport ? "report" : verdictOfOther(own, asReport), [...asReport, ...ownClues]);
+  }
+  const asWork = [
+    kind === "plan" && age && !own.tool ? shared.plannedFiles(subject, age) : null,
+    task,
+    shared.index(subject),
+    shared.companion(subject),
+    idle(age),
+  ];
+  const verdict = verdictOfWork(own, asWork, age);
+  if (isReport && verdict !== "done" && verdict !== "live") return explain("report", [...asReport, ...ownClues]);
+  return explain(verdict, [...ownClues, ...asWork]);
+}
+
+function reportClues(subject: Subject, surroundings: Surroundings, age: Age | null): (Clue | null)[] {
+  const names = [reportName(subject, surroundings), reportTitle(subject)];
+  return [...names, names.some(Boolean) ? wording(subject) : null, edits(age), linked(subject, surroundings)];
+}
+
+function isWriteUp(clues: (Clue | null)[], { status, tally }: OwnClues, kind: Kind): boolean {
+  const weight = weightFor("report", clues) - 2 * weightFor("reference", clues);
+  const name = clues[0]?.weight ?? 0;
+  // Boxes that someone has begun to tick are a list in use.
+  if (status?.says === "live" || (tally.open > tally.ticked && tally.ticked > 0 && name < STRONG)) return false;
+  // A plan to fix something has a root cause and a list of files too.
+  if (kind === "plan") return name >= STRONG && tally.open === 0 && weight > REPORT_FROM;
+  return weight >= (name >= STRONG ? REPORT_FROM : REPORT_FROM + 1);
+}
+
+/** A page may list finished features, or say "Status: Implemented" of the thing that it documents. */
+function verdictOfOther(own: OwnClues, clues: (Clue | null)[]): Verdict {
+  const { status, boxes } = own;
+  if (weightFor("reference", clues) > 0) return "reference";
+  if (status?.says === "done" && boxes?.says === "done") return "done";
+  return progressOf(own) === "live" ? "live" : "unknown";
+}
+
+function verdictOfWork(own: OwnClues, clues: (Clue | null)[], age: Age | null): Verdict {
+  const { tool, status, boxes, tally } = own;
+  const progress = progressOf(own);
+  const isListedAsLive = weightFor("live", clues) > 0;
+  if (tool) return tool.says === "done" && (progress === "done" || tally.nearlyDone) ? "done" : progress;
+  if (progress === "done" || status?.kind === "dropped") return isListedAsLive ? "unknown" : "done";
+  const shipped = weightFor("done", clues);
+  const isShipped = shipped >= STRONG && clues.some((clue) => clue?.says === "done" && clue.weight >= FAIR);
+  const idleDays = age?.idleDays ?? 0;
+  if (status?.says === "live") {
+    if (isShipped || progress === "unknown") return "unknown";
+    return status.kind === "active" && !isListedAsLive && idleDays >= LEFT_ACTIVE_AFTER_DAYS ? "abandoned" : "live";
+  }
+  if (isListedAsLive) return "live";
+  if (tally.nearlyDone) return "done";
+  const isBegun = tally.ticked > 0;
+  const isRefuted = weightFor("abandoned", clues) > 0;
+  if (isShipped && !isRefuted) return isBegun && status?.says !== "done" ? "unknown" : "done";
+  if (status?.says === "done") return "unknown";
+  const isUnfinished = isBegun || isRefuted || boxes?.says === "live";
+  if (isUnfinished && idleDays >= LEFT_AFTER_DAYS && !isShipped) return "abandoned";
+  return progress === "live" || (isRefuted && idleDays < LEFT_AFTER_DAYS / 3) ? "live" : "unknown";
+}
+
+function weightFor(verdict: Clue["says"], clues: (Clue | null)[]): number {
+  return clues.reduce((sum, clue) => sum + (clue?.says === verdict ? clue.weight : 0), 0);
+}

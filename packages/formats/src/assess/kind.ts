@@ -1,0 +1,47 @@
+import { folderOf, nameOf } from "@squad/paths";
+import { isTaskList } from "../conventions/names.ts";
+import type { Subject } from "./signal.ts";
+import type { Surroundings } from "./surroundings.ts";
+
+/**
+ * - `plan`: it sets out one job, so that it is done when the job is
+ * - `spec`: it may as well describe how things are, so that only its own word can close it
+ * - `other`: nothing says that it is a piece of work
+ */
+export type Kind = "plan" | "spec" | "other";
+
+const DATED = /(^|\D)20\d\d-?[01]\d-?[0-3]\d(?!\d)/;
+const PLAN_WORD = /\b(plan|proposal|todo|story|prp)\b/;
+const SPEC_WORD = /\b(spec|prd|tasks?|brainstorm)\b/;
+const SPEC_FOLDER = /(^|\/)\.?(specs?|tasks|proposals|prds?|planning|issues|tickets|epics)(\/|$)/i;
+const ALWAYS_OPEN = /\b(test(ing)?|recovery|response|continuity|pricing|subscription|business|master|lesson|rollback|query|execution) plan\b|^(plan|todo)$/;
+
+/** A file's name in lower-case words: `FIX_Complete-v2.md` is "fix complete v2". */
+export function wordsOf(path: string): string {
+  return plainWords(nameOf(path).replace(/\.(md|markdown)$/i, "").replace(/([a-z])([A-Z])/g, "$1 $2"));
+}
+
+export function plainWords(text: string): string {
+  return text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ").trim();
+}
+
+export function isDated(path: string): boolean {
+  return DATED.test(nameOf(path));
+}
+
+export function kindOf({ path, isBundle, specs }: Subject, { conventions, isInSpecFolder }: Surroundings): Kind {
+  if (isBundle) {
+    const hasTasks = specs.some((spec) => isTaskList(spec.path) || /plan\.md$/i.test(spec.path));
+    return hasTasks || /^\d/.test(nameOf(path)) ? "plan" : "spec";
+  }
+  const { steps, open = 0, ticked = 0, files = [] } = specs[0]?.outline ?? {};
+  const hasSteps = steps === true || open + ticked > 0 || files.length > 0;
+  if (conventions.some(({ work }) => work?.test(path))) return hasSteps || isDated(path) ? "plan" : "spec";
+  const words = wordsOf(path);
+  const isCalledPlan =
+    (PLAN_WORD.test(words) || /\bimplementation plan\b/i.test(specs[0]?.title ?? "")) && !ALWAYS_OPEN.test(words);
+  if (isCalledPlan && hasSteps) return "plan";
+  if (isInSpecFolder(path) || SPEC_FOLDER.test(folderOf(path)))
+    return isDated(path) || open + ticked > 0 || files.length > 0 ? "plan" : "spec";
+  return isCalledPlan || (SPEC_WORD.test(words) && hasSteps) ? "spec" : "other";
+}
