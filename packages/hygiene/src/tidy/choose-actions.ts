@@ -1,0 +1,85 @@
+import { addTo, ownArchiveCommand, type Verdict } from "@squad/formats/internal";
+import { nameOf } from "@squad/paths";
+import type { Move } from "../archive/archive-steps.ts";
+import { obstacleTo } from "../archive/choose-moves.ts";
+import type { Survey } from "../survey.ts";
+import type { Judged } from "./assess-project.ts";
+import { destinationOf, freeName } from "./destination.ts";
+import { type Hold, holdBy, incomingOf, ownHolds } from "./holds.ts";
+import { layoutOf } from "./layout.ts";
+import { findSpareCopies, type Spare } from "./spare-copies.ts";
+
+export interface Wishes {
+  isChosen(path: string): boolean;
+  verdicts: Verdict[];
+  olderThan: number;
+  removes: boolean;
+}
+
+/** All by the path of a file or bundle. What is in none of them is kept for its verdict. */
+export interface Actions {
+  moves: Map<string, Move>;
+  spares: Map<string, Spare>;
+  commands: Map<string, string>;
+  holds: Map<string, Hold>;
+}
+
+export async function chooseActions(survey: Survey, all: Judged[], wishes: Wishes): Promise<Actions> {
+  const judged = new Map(all.map((unit) => [unit.path, unit]));
+  const unitOf = (path: string): string => survey.bundles.of(path) ?? path;
+  const layout = layoutOf(survey.workspace);
+  const spares = await findSpareCopies(survey, judged);
+  const wanted = all.filter(
+    ({ path, verdict }) => (spares.has(path) || wishes.verdicts.includes(verdict)) && wishes.isChosen(path),
+  );
+  const [ownHold, incoming] = [await ownHolds(survey, layout, wishes.olderThan), await incomingOf(survey, wanted)];
+  const actions: Actions = { moves: new Map(), spares, commands: new Map(), holds: new Map() };
+  const { moves, commands, holds } = actions;
+  const keepers = new Set(wanted.flatMap(({ path }) => spares.get(path)?.keeper ?? []).map(unitOf));
+  const taken = new Set<string>();
+  const isTaken = (path: string): boolean => taken.has(path.toLowerCase()) || survey.spelling(path) !== null;
+
+  for (const work of wanted) {
+    const { path } = work;
+    const [keeper, command] = [spares.get(path)?.keeper, ownArchiveCommand(path)];
+    const hold = ownHold(work);
+    if (hold) holds.set(path, hold);
+    else if (command && !keeper) commands.set(path, `${command} ${nameOf(path)}`);
+    else if (keeper) moves.set(path, { work, to: keeper, incoming: incoming(work), removes: true });
+    else if (wishes.removes && keepers.has(path))
+      holds.set(path, { signal: "copy", detail: "It is the copy that stays. Run this again to remove it too." });
+    else {
+      const home = destinationOf(survey, layout, work);
+      const to = work.verdict === "report" || wishes.removes ? freeName(home, isTaken) : home;
+      const obstacle = obstacleTo(survey, work, to, incoming(work), taken);
+      taken.add(to.toLowerCase());
+      if (obstacle) holds.set(path, { signal: "obstacle", detail: obstacle.message });
+      else moves.set(path, { work, incoming: incoming(work), ...(wishes.removes ? { to: path, removes: true } : { to }) });
+    }
+  }
+
+  // What is held back may in turn hold what it points at.
+  const pointedAt = new Map<string, Move[]>();
+  for (const move of moves.values()) for (const { from } of move.incoming) addTo(pointedAt, unitOf(from), move);
+  const unchecked = [...moves.values()];
+  for (const { work, to, incoming: references, removes } of unchecked) {
+    if (!moves.has(work.path)) continue;
+    const isLost = removes === true && to === work.path;
+    const hold = references
+      .filter(({ from }) => !(isLost ? moves.get(unitOf(from))?.removes : moves.has(unitOf(from))))
+      .map((reference) => holdBy(reference, judged.get(unitOf(reference.from)), isLost))
+      .find(Boolean);
+    if (!hold) continue;
+    moves.delete(work.path);
+    holds.set(work.path, hold);
+    for (const move of pointedAt.get(work.path) ?? []) unchecked.push(move);
+  }
+  for (const move of moves.values()) {
+    const keeper = spares.get(move.work.path)?.keeper;
+    if (!keeper) continue;
+    const unit = unitOf(keeper);
+    move.to = (moves.get(unit)?.to ?? unit) + keeper.slice(unit.length);
+    move.keepers = move.work.specs.map(({ path }) => keeper + path.slice(move.work.path.length));
+  }
+  return actions;
+}

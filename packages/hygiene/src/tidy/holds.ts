@@ -1,0 +1,58 @@
+import { groupBy, isMarkdown, type Layout, type VerdictEvidence } from "@squad/formats/internal";
+import { compileGlob } from "../protection/globs.ts";
+import { findReferences } from "../references/find-references.ts";
+import type { Reference } from "../references/read-references.ts";
+import type { Survey } from "../survey.ts";
+import type { Judged } from "./assess-project.ts";
+import { isTableOfContents, navigationOf } from "./navigation.ts";
+
+// Agents follow a path in these as code would.
+const INSTRUCTIONS =
+  /(^|\/)((agents|claude|gemini|skill|copilot-instructions)\.md$|(skills|commands|prompts|rules|instructions|steering)\/)/i;
+
+export type Hold = VerdictEvidence;
+
+/** Makes the test of what keeps a file or bundle in its place, whatever else moves. */
+export async function ownHolds(
+  survey: Survey,
+  { files }: Layout,
+  olderThan: number,
+): Promise<(unit: Judged) => Hold | null> {
+  const patterns = survey.workspace.settings.protect.map((glob) => ({ glob, matches: compileGlob(glob) }));
+  const changedAt = await survey.dates();
+  const navigation = navigationOf(survey, files);
+  return ({ path, isBundle, specs, evidence, verdict }) => {
+    const held = isBundle ? survey.filesOf(path) : specs;
+    const pattern = patterns.find(({ matches }) => matches(path) || held.some((file) => matches(file.path)));
+    if (pattern) return { signal: "protected", detail: `specs.protect has ${pattern.glob}.` };
+    const task = verdict === "live" && evidence.find(({ signal }) => signal === "tasks");
+    if (task) return task;
+    const latest = held.reduce((time, file) => Math.max(time, changedAt(file)), 0);
+    if (olderThan > 0 && survey.now - latest < olderThan)
+      return { signal: "recent", detail: `It changed lately, on ${new Date(latest).toISOString().slice(0, 10)}.` };
+    const site = isBundle ? undefined : navigation(path);
+    return site ? { signal: "named", detail: `The navigation in ${site} names it.` } : null;
+  };
+}
+
+/** What points at each of the units, from outside it. */
+export async function incomingOf(survey: Survey, units: Judged[]): Promise<(unit: Judged) => Reference[]> {
+  const partsOf = ({ path, specs }: Judged): string[] => [...new Set([path, ...specs.map((spec) => spec.path)])];
+  const references = groupBy(await findReferences(survey, units.flatMap(partsOf)), ({ to }) => to);
+  return (unit) =>
+    partsOf(unit).flatMap((path) => references.get(path)?.filter(({ from }) => !from.startsWith(`${unit.path}/`)) ?? []);
+}
+
+/**
+ * Why a reference from a file that stays keeps its target where it is, if it does. `from` is the verdict on that file.
+ * `isLost` says that no file will be left for a link to lead to.
+ */
+export function holdBy({ from, kind }: Reference, source: Judged | undefined, isLost: boolean): Hold | null {
+  const hold = (detail: string): Hold => ({ signal: "named", detail });
+  if (kind === "folder") return isLost || !isMarkdown(from) ? hold(`${from} leads to its folder.`) : null;
+  if (!isMarkdown(from) || from.startsWith("../")) return hold(`${from} names it.`);
+  if (isTableOfContents(from)) return hold(`The navigation in ${from} names it.`);
+  if (kind === "link") return isLost ? hold(`${from} links to it.`) : null;
+  const isRelied = isLost || INSTRUCTIONS.test(from) || source?.verdict === "live";
+  return isRelied ? hold(`${from} names it in a way that cannot be mended.`) : null;
+}
