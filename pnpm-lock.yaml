@@ -509,6 +509,9 @@ importers:
       '@squad/paths':
         specifier: workspace:^
         version: link:../paths
+      '@squad/progress-hooks':
+        specifier: workspace:^
+        version: link:../progress-hooks
       '@squad/registry':
         specifier: workspace:^
         version: link:../registry

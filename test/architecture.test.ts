@@ -19,7 +19,7 @@ const ARROWS: Record<string, string[]> = {
   formats: [],
   run: ["git"],
   programs: ["run"],
-  hygiene: ["formats", "registry", "git", "undo"],
+  hygiene: ["formats", "registry", "git", "undo", "progress-hooks"],
   team: ["formats", "run", "registry", "git"],
   scaffold: ["config", "git", "undo", "progress-hooks"],
   runtime: ["config", "team"],

@@ -30,12 +30,15 @@ export async function applyPlan<P extends ListedPlan>(
   const { label, items, rows, redirects } = chosenSteps(plan, plan?.[list] ?? []);
   const leaves = within(rows.flat());
   const leaving = redirects.filter(({ from }) => leaves(from));
+  const isMoved = within(
+    items.flatMap(({ changes }) => changes.flatMap(({ kind, path }) => (kind === "move" ? path : []))),
+  );
   const records = await store.records();
   const payload: Payload = {
     records: records.filter(({ path }) => leaves(path)),
     events: (await store.events()).filter(({ path }) => leaves(path)),
     moves: (await store.moves()).filter(({ to }) => leaves(to)),
-    moved: list === "move" ? leaving : [],
+    moved: leaving.filter(({ from }) => isMoved(from)),
   };
   const roots = findRoots(workspace);
   const folder = await workspace.sharedFolder();
@@ -87,7 +90,7 @@ function chosenSteps(plan: Plan, listed: { path: string }[]): Steps {
   if (!Array.isArray(steps?.items) || planId({ label: steps.label, items: steps.items }) !== plan.planId) {
     throw new HygieneError(
       "unknown-plan",
-      "This is not a plan. Apply what planCleanup, planDuplicateFix or planArchive gave.",
+      "This is not a plan. Apply what planTidy, planCleanup, planDuplicateFix or planArchive gave.",
     );
   }
   const paths = new Set(listed.map(({ path }) => path));

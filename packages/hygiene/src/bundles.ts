@@ -3,6 +3,11 @@ import { join } from "node:path";
 import { addTo, groupBy, isBundleByName, isPart, memoize } from "@squad/formats/internal";
 import { folderOf, inFolder, isWithin, nameOf } from "@squad/paths";
 import { type Roots, within } from "./scan/roots.ts";
+import { conventionsOf } from "./tidy/layout.ts";
+import type { Workspace } from "./workspace.ts";
+
+// Elsewhere, a design.md and a requirements.md may lie beside the code or the manual that they describe.
+const UNDER_FOLDER_OF_WORK = /(^|\/)\.?(specs?|plans?|planning|proposals)(\/|$)/i;
 
 /** Which specs belong together. Where bundles are nested, the outermost counts. */
 export interface Bundles {
@@ -11,14 +16,18 @@ export interface Bundles {
   specs: Map<string, string[]>;
 }
 
-export function findBundles(root: string, roots: Roots, paths: string[]): Bundles {
+export function findBundles({ root, settings }: Workspace, roots: Roots, paths: string[]): Bundles {
   const parts = groupBy(paths.filter(isPart), folderOf);
-  const tops = [...roots.standing, ...roots.scanned];
-  const [isScanned, isUnderTop] = [within(roots.scanned), within(tops)];
+  const conventions = conventionsOf(settings);
+  const isScanned = within(roots.scanned);
+  const isUnderRoot = within(roots.everywhere ? roots.standing : [...roots.standing, ...roots.scanned]);
+  const isUnderTop = (folder: string): boolean =>
+    isUnderRoot(folder) || (roots.everywhere === true && UNDER_FOLDER_OF_WORK.test(folder));
   const holdsParts = (folder: string): boolean =>
     (isScanned(folder) ? (parts.get(folder) ?? []) : readdirSync(join(root, folder)).filter(isPart)).length >= 2;
   const isBundle = (folder: string): boolean =>
-    isBundleByName(folder) || (isUnderTop(folderOf(folder)) && !roots.standing.includes(folder) && holdsParts(folder));
+    isBundleByName(folder, conventions) ||
+    (isUnderTop(folderOf(folder)) && !roots.standing.includes(folder) && holdsParts(folder));
   const bundleAt: (folder: string) => string | null = memoize((folder) =>
     folder === "" ? null : (bundleAt(folderOf(folder)) ?? (isBundle(folder) ? folder : null)),
   );

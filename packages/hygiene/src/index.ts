@@ -1,4 +1,4 @@
-export type { Box } from "@squad/formats";
+export type { Box, ProjectConvention, Verdict, VerdictEvidence } from "@squad/formats";
 export { pathsInText, readSpec, type SpecContent } from "@squad/formats";
 export { createMemorySpecStore } from "@squad/registry/internal";
 export type { ArchivePlan } from "./archive/plan-archive.ts";
@@ -17,3 +17,5 @@ export { readRedirects } from "./references/redirects.ts";
 export type { Duplicates } from "./similarity/find-copies.ts";
 export { similarity } from "./similarity/similarity.ts";
 export type { Specs } from "./specs.ts";
+export type { AssessedSpec } from "./tidy/assess-project.ts";
+export type { AssessOptions, TidyAction, TidyItem, TidyOptions, TidyPlan } from "./tidy/tidy-plan.ts";

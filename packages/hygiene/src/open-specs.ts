@@ -9,6 +9,7 @@ import { checkThreshold, TextList, validate } from "./settings.ts";
 import { describeCopies } from "./similarity/find-copies.ts";
 import type { Specs, WithLinks } from "./specs.ts";
 import { type Needs, Survey } from "./survey.ts";
+import { isTidyPlan } from "./tidy/tidy-plan.ts";
 
 /** Each call loads its own code, so that finding copies does not pay for a Markdown parser. */
 export async function openSpecs(options: OpenSpecsOptions): Promise<Specs> {
@@ -83,7 +84,15 @@ export async function openSpecs(options: OpenSpecsOptions): Promise<Specs> {
       return whileSteady(root, (await import("./archive/plan-archive.ts")).planArchive(survey, named, finished));
     },
 
-    apply: async (plan, { expect } = {}) => (await import("./apply.ts")).applyPlan(workspace, plan, expect),
+    assess: async (scope = {}) =>
+      whileSteady(root, (await import("./tidy/plan-tidy.ts")).assessSpecs(workspace, scope)),
+
+    planTidy: async (tidy = {}) => whileSteady(root, (await import("./tidy/plan-tidy.ts")).planTidy(workspace, tidy)),
+
+    apply: async (plan, { expect } = {}) =>
+      isTidyPlan(plan)
+        ? { ...plan, ...(await (await import("./tidy/apply-tidy.ts")).applyTidy(workspace, plan, expect)) }
+        : (await import("./apply.ts")).applyPlan(workspace, plan, expect),
 
     restore: async (payload) => (await import("./apply.ts")).restoreRecords(workspace, payload),
 

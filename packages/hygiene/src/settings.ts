@@ -1,3 +1,5 @@
+import { posix } from "node:path";
+import type { ProjectConvention } from "@squad/formats";
 import * as v from "valibot";
 import { parseDuration } from "./duration.ts";
 import { HygieneError } from "./hygiene-error.ts";
@@ -37,6 +39,10 @@ export interface SpecSettings {
   protect?: string[] | undefined;
   /** Folder names. Of two copies, the one in the earlier folder is kept. Default: archive, active, reference. */
   keepOrder?: string[] | undefined;
+  /** The folder that `tidy` moves reports to. Default: docs/archive. */
+  archive?: string | undefined;
+  /** Layouts of the project's own. */
+  conventions?: ProjectConvention[] | undefined;
   /** The similarity from which two specs count as copies. Default: 0.85. */
   threshold?: number | undefined;
   /** `window` is how far back changes count. Default: 30d. */
@@ -48,6 +54,8 @@ export interface Settings {
   roots: string[] | undefined;
   protect: string[];
   keepOrder: string[];
+  archive: string;
+  conventions: ProjectConvention[];
   threshold: number;
   volatility: VolatilityLimits & { window: number };
   rules: Record<RuleName, Severity | "off">;
@@ -57,10 +65,30 @@ export const TextList = v.optional(v.array(v.string()), []);
 
 const Limit = v.pipe(v.number(), v.minValue(0));
 
+const Folder = v.pipe(
+  v.string(),
+  v.transform((folder) => posix.normalize(folder.replaceAll("\\", "/")).replace(/\/$/, "")),
+  v.check(
+    (folder) => !/^(\.?$|\.\.(\/|$)|\/|[a-z]:)|(^|\/)(\.git|node_modules)(\/|$)/i.test(folder),
+    'Name a folder in the project, such as "docs/archive".',
+  ),
+);
+
+const OwnConvention = v.object({
+  name: v.string(),
+  work: TextList,
+  bundles: TextList,
+  standing: TextList,
+  reports: TextList,
+  archive: v.optional(Folder),
+});
+
 const SettingsSchema = v.object({
   roots: v.optional(v.array(v.string())),
   protect: TextList,
   keepOrder: v.optional(v.array(v.string()), ["archive", "active", "reference"]),
+  archive: v.optional(Folder, "docs/archive"),
+  conventions: v.optional(v.array(OwnConvention), []),
   threshold: v.optional(v.number(), 0.85),
   volatility: v.optional(
     v.object({

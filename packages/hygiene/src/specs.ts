@@ -11,6 +11,8 @@ import type { SearchHit } from "./search.ts";
 import type { SpecDetails } from "./show.ts";
 import type { Duplicates } from "./similarity/find-copies.ts";
 import type { Resemblance } from "./similarity/resembling.ts";
+import type { AssessedSpec } from "./tidy/assess-project.ts";
+import type { AssessOptions, TidyOptions, TidyPlan } from "./tidy/tidy-plan.ts";
 
 export interface WithLinks {
   /** The tasks that may be linked to specs. Default: none. */
@@ -37,6 +39,10 @@ export interface Specs {
     text: string,
     options?: { threshold?: number | undefined },
   ): Promise<{ threshold: number; specs: Resemblance[] }>;
+  /** A verdict, with its evidence, on every Markdown file and bundle of the project that git does not ignore. */
+  assess(options?: AssessOptions): Promise<{ specs: AssessedSpec[] }>;
+  /** Archives what is done and what is a report, and removes spare copies and orphaned progress files. */
+  planTidy(options?: TidyOptions): Promise<TidyPlan>;
   planDuplicateFix(options?: DuplicateFixOptions): Promise<DuplicateFixPlan>;
   planCleanup(options: CleanupOptions): Promise<CleanupPlan>;
   /** Archives the specs and folders at `paths`; with `finished`, only the finished ones there, or anywhere. */
@@ -45,7 +51,7 @@ export interface Specs {
    * Carries a plan out as one operation that can be undone, and gives the plan back with what was done. A row taken
    * out of `remove` or `move` is left alone. With `expect`, a plan with any other id is refused.
    */
-  apply<P extends CleanupPlan | DuplicateFixPlan | ArchivePlan>(
+  apply<P extends CleanupPlan | DuplicateFixPlan | ArchivePlan | TidyPlan>(
     plan: P,
     options?: { expect?: string | undefined },
   ): Promise<P>;

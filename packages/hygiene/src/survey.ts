@@ -20,6 +20,8 @@ export interface Needs {
   /** Parsing starts while the files are read. */
   outlines?: boolean;
   purge?: boolean;
+  /** The whole project is scanned, but for what git ignores outside the folders of specs. */
+  everywhere?: boolean;
 }
 
 type Statuses = Map<string, FileStatus> | null;
@@ -35,8 +37,13 @@ export class Survey {
   /** A path as the disk spells it, whatever its case. */
   readonly spelling: (path: string) => string | null;
 
-  static async take(workspace: Workspace, { git, copies, outlines, purge = false }: Needs): Promise<Survey> {
-    const roots = findRoots(workspace);
+  static async take(
+    workspace: Workspace,
+    { git, copies, outlines, purge = false, everywhere }: Needs,
+  ): Promise<Survey> {
+    const roots = everywhere
+      ? { ...findRoots({ ...workspace, paths: [] }), scanned: [""], everywhere }
+      : findRoots(workspace);
     const sets = new Map<string, CompactSet>();
     const loader = outlines ? await openOutlines(workspace) : null;
     const onRead: OnRead = (spec, bytes) => {
@@ -81,7 +88,7 @@ export class Survey {
 
   get bundles(): Bundles {
     this.foundBundles ??= findBundles(
-      this.workspace.root,
+      this.workspace,
       this.roots,
       this.specs.map((spec) => spec.path),
     );

@@ -1,17 +1,33 @@
 import * as v from "valibot";
-import { duration, fraction, key, listOf, oneOf, section, text, url, wholeNumber } from "./parts.ts";
+import { duration, fraction, key, listOf, oneOf, required, section, text, url, wholeNumber } from "./parts.ts";
 
 // The sections that work without a team. Their defaults belong to the libraries that use them.
 
 const severity = oneOf("error", "warning", "note", "off");
 export const program = oneOf("claude", "codex", "copilot", "gemini");
+const globs = listOf(text("a glob"), "a list of globs");
 const changes = wholeNumber(1);
 
 export const SECTION_KEYS = {
   specs: {
     roots: key(listOf(text("a folder"), "a list of folders"), "The folders that hold specs. Default: the usual ones."),
-    protect: key(listOf(text("a glob"), "a list of globs"), "Specs that are never removed."),
+    protect: key(globs, "Specs that are never removed."),
     keepOrder: key(listOf(text("a folder's name"), "a list of folder names"), "Whose copy is kept, best first."),
+    archive: key(text("a folder"), "Where squad tidy moves reports. Default: docs/archive."),
+    conventions: key(
+      listOf(
+        section({
+          name: required(text("a name"), "What the evidence calls this layout."),
+          work: key(globs, "Files that plan a piece of work."),
+          bundles: key(globs, "Folders whose files are one piece of work."),
+          standing: key(globs, "Files that always stay."),
+          reports: key(globs, "One-off write-ups."),
+          archive: key(text("a folder"), "Where its finished work and its reports go."),
+        }),
+        "a list of layouts",
+      ),
+      "Layouts of the project's own.",
+    ),
     threshold: key(fraction, "How similar two specs must be to count as duplicates."),
     volatility: key(
       section({

@@ -19,7 +19,7 @@ export function ageOf({ specs }: Subject, { commits, isUncommitted }: Surroundin
   const edits = new Set<number>();
   for (const { path } of specs) {
     const file = commits.files.get(path);
-    if (!file || isUncommitted(path)) return null;
+    if (!file || file.created === null || isUncommitted(path)) return null;
     created = Math.max(created, file.created);
     last = Math.min(last, file.edits[0] ?? file.created);
     for (const edit of file.edits) edits.add(edit);

@@ -14,15 +14,23 @@ const DATED = /(^|\D)20\d\d-?[01]\d-?[0-3]\d(?!\d)/;
 const PLAN_WORD = /\b(plan|proposal|todo|story|prp)\b/;
 const SPEC_WORD = /\b(spec|prd|tasks?|brainstorm)\b/;
 const SPEC_FOLDER = /(^|\/)\.?(specs?|tasks|proposals|prds?|planning|issues|tickets|epics)(\/|$)/i;
-const ALWAYS_OPEN = /\b(test(ing)?|recovery|response|continuity|pricing|subscription|business|master|lesson|rollback|query|execution) plan\b|^(plan|todo)$/;
+const ALWAYS_OPEN =
+  /\b(test(ing)?|recovery|response|continuity|pricing|subscription|business|master|lesson|rollback|query|execution) plan\b|^(plan|todo)$/;
 
 /** A file's name in lower-case words: `FIX_Complete-v2.md` is "fix complete v2". */
 export function wordsOf(path: string): string {
-  return plainWords(nameOf(path).replace(/\.(md|markdown)$/i, "").replace(/([a-z])([A-Z])/g, "$1 $2"));
+  return plainWords(
+    nameOf(path)
+      .replace(/\.(md|markdown)$/i, "")
+      .replace(/([a-z])([A-Z])/g, "$1 $2"),
+  );
 }
 
 export function plainWords(text: string): string {
-  return text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ").trim();
+  return text
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, " ")
+    .trim();
 }
 
 export function isDated(path: string): boolean {

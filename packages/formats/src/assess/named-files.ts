@@ -2,7 +2,8 @@
 const ENDING =
   /\.(?:[cm]?[jt]sx?|astro|c|cc|cpp|cs|css|dart|exs?|go|graphql|h|hpp|html|java|json|kts?|lua|mdx?|php|prisma|proto|ps1|py|razor|rb|rs|scala|scss|sh|sql|svelte|swift|tf|toml|vue|xml|ya?ml|zig)(?![\w/(-]|\.\w)/g;
 const NAME_CHARACTER = /[\p{L}\p{N}_.@/\\[\]()-]/u;
-const NO_FILE = /^\/\/|^\/(home|users|tmp|etc|usr|var)\/|(^|\/)(path\/to|node_modules|dist|foo)\b|\.\.\.|(^|\/)\.\w+$|^[A-Z][a-z]+\.js$/;
+const NO_FILE =
+  /^\/\/|^\/(home|users|tmp|etc|usr|var)\/|(^|\/)(path\/to|node_modules|dist|foo)\b|\.\.\.|(^|\/)\.\w+$|^[A-Z][a-z]+\.js$/;
 const CREATES = /\b(creat(e|es|ing)|new|add|implement|write|scaffold)\b|\[[ xX]\]|新建|新增|创建/i;
 const LONGEST_PATH = 200;
 const MOST_FILES = 120;
@@ -13,9 +14,12 @@ export function readNamedFiles(text: string): string {
   for (const { 0: ending, index } of text.matchAll(ENDING)) {
     let start = index;
     while (start > 0 && index - start < LONGEST_PATH && NAME_CHARACTER.test(text[start - 1] ?? "")) start--;
-    const written = text.slice(start, index + ending.length).replace(/^.*\]\(|^[[(@]+/, "").replaceAll("\\", "/");
+    const written = text
+      .slice(start, index + ending.length)
+      .replace(/^.*\]\(|^[[(@]+/, "")
+      .replaceAll("\\", "/");
     // After a wildcard, a variable or a tilde, it is the tail of something else.
-    if (NO_FILE.test(written) || /[*}>~$]/.test(text[start - 1] ?? "") && !text.startsWith("**", start - 2)) continue;
+    if (NO_FILE.test(written) || (/[*}>~$]/.test(text[start - 1] ?? "") && !text.startsWith("**", start - 2))) continue;
     const path = written.replace(/^(\.{0,2}\/)+/, "");
     if (named.get(path)) continue;
     const before = text.slice(Math.max(0, start - 160), start);

@@ -1,9 +1,10 @@
-const LABEL = "(?:(?:current|overall|implementation|plan|spec|project|feature) )?(?:status|estado|statut)|状态|狀態|ステータス|상태|статус";
+const LABEL =
+  "(?:(?:current|overall|implementation|plan|spec|project|feature) )?(?:status|estado|statut)|状态|狀態|ステータス|상태|статус";
 // `**Status:** Draft`, `> Status: Done | Owner: …`, `| Status | Done |`, or a Status heading and the line below it.
 const STATUS = new RegExp(
   [
     String.raw`(?:^[>\s*_-]*|[|·] *[*_]*)(?:${LABEL})[*_ ]*[:：][*_ ]*([^|\n]+)`,
-    String.raw`^[> ]*\| *[*_]*(?:${LABEL})[*_ ]*\|[*_ ]*([^|\n]+)(?:\|? *$)(?!\n[|: ]*--)`,
+    String.raw`^[> ]*\| *[*_]*(?:${LABEL})[*_ ]*\|[*_ ]*([^|\n]+)(?:\|? *$)`,
     String.raw`^#+ +(?:${LABEL})[:： ]\s*([^\n#][^\n]*)`,
     String.raw`^#+ +(?:${LABEL})\s+([^\s#][^\n]*)`,
   ].join("|"),
@@ -11,7 +12,7 @@ const STATUS = new RegExp(
 );
 // `> **Superseded** by …`, or `> ✅ Implemented in 2.1`: a banner under the title.
 const BANNER =
-  /^(?:> *|(?=\*\*))[^\p{L}\n]*(?:this (?:plan|spec|design|proposal) (?:is|was|has been) \W*)?((?:superseded|obsolete|cancell?ed|implemented|shipped|completed)(?=\W*$|[*_]*[.—–(]| [—–(-]|[*_]* (?:by|in|on) )[^\n]*)/im;
+  /^(?:> *|(?=\*\*))[^p{L}\n]*(?:this (?:plan|spec|design|proposal) (?:is|was|has been) \W*)?((?:superseded|obsolete|cancell?ed|implemented|shipped|completed)(?=\W*$|[*_]*[.—–(]| [—–(-]|[*_]* (?:by|in|on) )[^\n]*)/im;
 const WITHIN_LINES = 40;
 const WITHIN_COLUMNS = 500;
 const LONGEST = 80;
@@ -24,7 +25,11 @@ export function readStatus(text: string, declared: string | null): [string, numb
   const lines = text.split(/\r\n?|\n/, WITHIN_LINES).map((line) => line.slice(0, WITHIN_COLUMNS));
   const sections = lines.flatMap((line, index) => (/^##+ (?!status)/i.test(line) ? index : []));
   const isStep = /^#+ \W*(phase|task|step) \w?\d/i.test(lines[sections[0] ?? -1] ?? "");
-  const upTo = (end: number | undefined): string => lines.slice(0, end).join("\n").split(/^ *(?:```|~~~)/m)[0] ?? "";
+  const upTo = (end: number | undefined): string =>
+    lines
+      .slice(0, end)
+      .join("\n")
+      .split(/^ *(?:```|~~~)/m)[0] ?? "";
   const top = upTo(sections[isStep ? 0 : 1]);
   const match = STATUS.exec(top) ?? BANNER.exec(upTo(sections[0]));
   const status = declared ?? match?.slice(1).find(Boolean)?.replace(/[*_`]/g, "").trim();

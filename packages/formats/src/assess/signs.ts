@@ -37,9 +37,25 @@ const BUILDS =
   /^\W*(?:T?[\d.]+\W+)?(?:\[\w+\] *)*(add|build|create|implement|fix|support|refactor|migrate|handle|allow|show)\b(?! (a |the )?(pull request|pr|changelog)\b)/i;
 const DECISION = /^\W*(adr\b|(architectur(e|al) )?decision record\b|decision:)|\badr\W*$/i;
 
-const READ_BY_PROGRAMS = ["sidebar_position", "sidebar_label", "sidebar", "nav_order", "permalink", "layout", "ms.date", "allowed-tools", "argument-hint", "applyto", "alwaysapply", "inclusion"];
+const READ_BY_PROGRAMS = [
+  "sidebar_position",
+  "sidebar_label",
+  "sidebar",
+  "nav_order",
+  "permalink",
+  "layout",
+  "ms.date",
+  "allowed-tools",
+  "argument-hint",
+  "applyto",
+  "alwaysapply",
+  "inclusion",
+];
 
-export function readMarks(text: string, { frontMatter, boxes, title }: Pick<SpecContent, "frontMatter" | "boxes" | "title">): Marks {
+export function readMarks(
+  text: string,
+  { frontMatter, boxes, title }: Pick<SpecContent, "frontMatter" | "boxes" | "title">,
+): Marks {
   const named = readNamedFiles(text);
   const chores = boxes.filter(
     ({ ticked, optional, text }) => !ticked && !optional && CHORE.test(text) && !BUILDS.test(text),

@@ -5,7 +5,7 @@ export interface Commits {
   /** When each was made. */
   times: number[];
   /** Every file that is or was in the project, under its latest name. */
-  files: Map<string, { created: number; edits: number[] }>;
+  files: Map<string, { created: number | null; edits: number[] }>;
   /** From each earlier name to the latest. */
   renames: Map<string, string>;
 }

@@ -1,8 +1,17 @@
 /** Turns of phrase that belong to an account of one job, each under the name that the evidence gives it. */
 const IN_HEADINGS: [string, RegExp][] = [
-  ["what was changed", /\b(changes (made|applied|implemented)|what (was|we|i|['’]s been) (\w+ )?(done|\w+ed|built|did)|what changed|work (completed|done)|summary of changes|code changes|accomplish\w+)\b/i],
-  ["which files changed", /\bfiles? (\w+[ /])?(modified|changed|created|updated|added|deleted|removed)|\b(modified|changed|created) files\b/i],
-  ["what was fixed", /\b((issues?|problems?|bugs?) (\w+ )?(fixed|resolved|solved|identified|found|addressed)|(fix(es)?|solutions?|features) (applied|implemented|deployed)|the fix)\b/i],
+  [
+    "what was changed",
+    /\b(changes (made|applied|implemented)|what (was|we|i|['’]s been) (\w+ )?(done|\w+ed|built|did)|what changed|work (completed|done)|summary of changes|code changes|accomplish\w+)\b/i,
+  ],
+  [
+    "which files changed",
+    /\bfiles? (\w+[ /])?(modified|changed|created|updated|added|deleted|removed)|\b(modified|changed|created) files\b/i,
+  ],
+  [
+    "what was fixed",
+    /\b((issues?|problems?|bugs?) (\w+ )?(fixed|resolved|solved|identified|found|addressed)|(fix(es)?|solutions?|features) (applied|implemented|deployed)|the fix)\b/i,
+  ],
   ["a root cause", /\broot cause/i],
   ["test results", /\b(test(ing)?|verification|validation|build) (results?|status|performed|summary)\b|\btested\b/i],
   ["findings", /\b(findings|executive summary|what went well)\b/i],
@@ -10,11 +19,18 @@ const IN_HEADINGS: [string, RegExp][] = [
   ["ticked headings", /✅|🎉/u],
 ];
 const IN_OPENING: [string, RegExp][] = [
-  ["work that is over", /\b(ha(s|ve) been \W*(successfully|fully|fixed|resolved|completed|implemented)|successfully (implement|complet|fix|migrat|resolv|creat|add|refactor)\w*|is now (complete|fully|working|fixed)|all (\d+ )?(unit )?tests (are )?(now )?pass)/i],
+  [
+    "work that is over",
+    /\b(ha(s|ve) been \W*(successfully|fully|fixed|resolved|completed|implemented)|successfully (implement|complet|fix|migrat|resolv|creat|add|refactor)\w*|is now (complete|fully|working|fixed)|all (\d+ )?(unit )?tests (are )?(now )?pass)/i,
+  ],
   ["a date", /^\W*(date|completed|generated|(audit|review|completion|report) date)\b[^\n]{0,25}\b20\d\d/im],
-  ["itself as a report", /\bthis (report|audit) (documents|details|summari[sz]es|covers|presents)|\bthis document summari[sz]es the|\boverall (score|grade)\b/i],
+  [
+    "itself as a report",
+    /\bthis (report|audit) (documents|details|summari[sz]es|covers|presents)|\bthis document summari[sz]es the|\boverall (score|grade)\b/i,
+  ],
 ];
-const STEP_HEADING = /^#+ \W*(task|phase|step|unit|chunk|milestone) \w?\d|\b(implementation (plan|steps|units|order|phases)|acceptance criteria|success criteria|non-goals|out of scope|scope boundaries|proposed (solution|changes|design))\b/im;
+const STEP_HEADING =
+  /^#+ \W*(task|phase|step|unit|chunk|milestone) \w?\d|\b(implementation (plan|steps|units|order|phases)|acceptance criteria|success criteria|non-goals|out of scope|scope boundaries|proposed (solution|changes|design))\b/im;
 const HEADINGS = /^#{1,4} .{1,120}/gm;
 const OPENING = 1500;
 const LONGEST_READ = 100_000;

@@ -23,15 +23,19 @@ export interface Outcome {
 // Any busy file changes sooner or later, and a new one may be the work of another plan.
 const CHANGED_WITHIN = 14 * DAY;
 const WRITTEN_WITHIN = 90 * DAY;
-const PLANNING_FILE = /(^|\/)(\.?(plans?|specs?|planning|brainstorms)\/.*|spec|plan|tasks|research|data-model|quickstart|requirements|design)\.md$/i;
+const PLANNING_FILE =
+  /(^|\/)(\.?(plans?|specs?|planning|brainstorms)\/.*|spec|plan|tasks|research|data-model|quickstart|requirements|design)\.md$/i;
 const MOST_NAMESAKES = 200;
 
 /** Makes the function that follows a plan's files through the history. `created` is the commit that added the plan. */
-export function followFiles(commits: Commits, { exists }: Surroundings): (subject: Subject, created: number) => Outcome {
+export function followFiles(
+  commits: Commits,
+  { exists }: Surroundings,
+): (subject: Subject, created: number) => Outcome {
   const { times, files, renames } = commits;
   const byName = new Map<string, string[]>();
   for (const path of [...files.keys(), ...renames.keys()]) addTo(byName, nameOf(path), path);
-  const added = new Map<number, number>();
+  const added = new Map<number | null, number>();
   for (const { created } of files.values()) added.set(created, (added.get(created) ?? 0) + 1);
   // The first commit, or one that brings in much of the project, says nothing of what came first.
   const isImport = (commit: number): boolean =>
@@ -61,10 +65,11 @@ export function followFiles(commits: Commits, { exists }: Surroundings): (subjec
       const file = path && !seen.has(path) && files.get(path);
       if (!path || !file) continue;
       seen.add(path);
-      if (file.created < created || (file.created === created && !isImport(created))) {
-        if (since(file.created) > WRITTEN_WITHIN || !exists(path)) continue;
+      const born = file.created ?? times.length;
+      if (born < created || (born === created && !isImport(created))) {
+        if (since(born) > WRITTEN_WITHIN || !exists(path)) continue;
         outcome.written.push(path);
-        if (file.created < created) outcome.later++;
+        if (born < created) outcome.later++;
       } else if (file.edits.includes(created)) outcome.changedWithIt.push(path);
       else if (role === "declared") {
         const isChanged = file.edits.some((edit) => edit < created && since(edit) <= CHANGED_WITHIN);

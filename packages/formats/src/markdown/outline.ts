@@ -1,3 +1,4 @@
+import { readStatus } from "../assess/read-status.ts";
 import { type Marks, readMarks } from "../assess/signs.ts";
 import { groupBy } from "../collections.ts";
 import { type AnchorLink, anchorLinksAt, readAnchors } from "./anchors.ts";
@@ -25,11 +26,6 @@ export interface Outline extends Marks {
   depends: boolean;
 }
 
-// `**Status:** Draft`, `> Status: Done | Owner: …`, `| Status | Done |`, or a Status heading and the line below it.
-const STATUS =
-  /(?:^[>\s*_|-]*|\| *[*_]*)status[*_ ]*[:|][*_ ]*([^|\r\n]+)|^#+ +status[: ]\s*([^\r\n#][^\r\n]*)|^#+ +status\s+([^\s#][^\r\n]*)/im;
-const STATUS_WITHIN_LINES = 40;
-const STATUS_WITHIN_COLUMNS = 500;
 const FEW_WORDS = 50;
 const PATH_WORD = /[\p{L}\p{M}\p{N}_./-]{1,1000}/gu;
 const REMOVAL = /\b(delet|remov|renam|mov|drop|replac|deprecat)(e|ed|es|ing|al|ion|ped)?s?\b|→|->/i;
@@ -42,12 +38,12 @@ export function readOutline(text: string): Outline {
     anchorLinks: anchorLinksAt(markdown, addresses),
     anchors: readAnchors(markdown).join("\n"),
     files: filesThatStay(text, files),
-    status: readStatus(text.split(/\r\n?|\n/, STATUS_WITHIN_LINES), textOf(frontMatter, "status")),
+    status: readStatus(text, textOf(frontMatter, "status")),
     open: countOpenBoxes(text, read),
     ticked: boxes.filter((box) => box.ticked).length,
     keep: asksToBeKept(frontMatter),
     depends: dependsOn.length > 0,
-    ...readMarks(read),
+    ...readMarks(text, read),
   };
 }
 
@@ -84,19 +80,4 @@ function wordsOf(text: string): string[] {
 
 function plainWord(word: string): string {
   return word.replace(/^\.?\/|\.$/g, "");
-}
-
-/** Only the top of a spec speaks for all of it: further down, a status is that of one phase or task. */
-function readStatus(lines: string[], declared: string | null): OnLine | null {
-  const secondSection = lines.flatMap((line, index) => (/^##+ (?!status)/i.test(line) ? index : []))[1] ?? lines.length;
-  const top =
-    lines
-      .slice(0, Math.min(STATUS_WITHIN_LINES, secondSection))
-      .map((line) => line.slice(0, STATUS_WITHIN_COLUMNS))
-      .join("\n")
-      .split(/^ *(?:```|~~~)/m)[0] ?? "";
-  const match = STATUS.exec(top);
-  const status = declared ?? match?.slice(1).find(Boolean)?.replace(/[*_`]/g, "").trim();
-  const at = (match?.index ?? 0) + (match?.[0].search(/status/i) ?? 0);
-  return status ? [status.slice(0, 80), top.slice(0, at).split("\n").length] : null;
 }

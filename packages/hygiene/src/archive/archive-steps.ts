@@ -14,10 +14,16 @@ import { dependencyEdits } from "./depends-on.ts";
 import { folderLocator } from "./follow-folders.ts";
 import { stampEdits } from "./stamp.ts";
 
+export type Movable = Pick<Work, "path" | "isBundle" | "specs">;
+
 export interface Move {
-  work: Work;
+  work: Movable;
   to: string;
   incoming: Reference[];
+  /** It is removed. `to` is where its links are to lead: the copy that stays, or else its own path. */
+  removes?: boolean;
+  /** The specs whose text makes it spare. */
+  keepers?: string[];
 }
 
 interface ArchiveSteps {
@@ -35,8 +41,9 @@ export function archiveSteps(survey: Survey, moves: Move[], dependent: string[])
   const rewrites = new Map<string, Rewrite & { to: string }>();
   /** The files that each move rewrites. */
   const touched = new Map<Move, string[]>();
-  for (const from of filesToMend(survey, moves, dependent).filter((path) => canRewrite(root, path))) {
+  for (const from of filesToMend(survey, moves, dependent)) {
     const own = locate(from);
+    if (own?.move.removes || !canRewrite(root, from)) continue;
     const involved = new Set(own ? [own.move] : []);
     const destinationOf = (path: string): string => {
       const moved = locate(path);
@@ -61,19 +68,28 @@ export function archiveSteps(survey: Survey, moves: Move[], dependent: string[])
       ? [{ kind: "write", path: rewritten.to, expect: rewritten.expect, content: rewritten.content }]
       : [];
   };
-  const groups = connected(moves, (move) => touched.get(move) ?? []);
+  // A keeper that moves or is mended must still be as planned when its copy goes.
+  const changingKeepers = ({ keepers = [] }: Move): string[] =>
+    keepers.filter((path) => rewrites.has(path) || locate(path));
+  const groups = connected(moves, (move) => [...(touched.get(move) ?? []), ...changingKeepers(move)]);
   const items = groups.map((group): PlanItem => {
     const departures = group
-      .filter(({ work, to }) => to !== work.path)
+      .filter(({ work, to, removes }) => !removes && to !== work.path)
       .map(({ work, to }) => ({ ...removal(survey, work.path), to }));
+    const removals = group.filter(({ removes }) => removes).map(({ work }) => removal(survey, work.path));
+    const keepers = [...new Set(group.flatMap((move) => move.keepers ?? []))];
     return {
       changes: [
         ...departures.flatMap(({ changes, to }) =>
           changes.map(({ path, expect }): Change => ({ kind: "move", path, expect: expect ?? "", to })),
         ),
         ...[...new Set(group.flatMap((move) => touched.get(move) ?? []))].flatMap(write),
+        ...removals.flatMap(({ changes }) => changes),
       ],
-      reliesOn: departures.flatMap(({ reliesOn }) => reliesOn),
+      reliesOn: [
+        ...[...departures, ...removals].flatMap(({ reliesOn }) => reliesOn),
+        ...keepers.map((path) => ({ path, expect: survey.spec(path)?.sha256 ?? "" })),
+      ],
     };
   });
   const moving = moves.filter(({ work, to }) => to !== work.path);
@@ -92,7 +108,7 @@ export function archiveSteps(survey: Survey, moves: Move[], dependent: string[])
   };
 
   /** A mention that was only `depends-on` has been mended, and one by a relative name moves along. */
-  function staysStale({ from, kind }: Reference, work: Work): boolean {
+  function staysStale({ from, kind }: Reference, work: Movable): boolean {
     const content = rewrites.get(from)?.content;
     return (
       kind === "mention" &&

@@ -44,7 +44,7 @@ export function archivePath({ roots, workspace }: Survey, path: string): string 
 /** `incoming` are the references to it, and `taken` the places that other moves of the plan fill. */
 export function obstacleTo(
   survey: Survey,
-  work: Work,
+  work: Pick<Work, "path" | "isBundle" | "specs">,
   to: string,
   incoming: Reference[],
   taken: Set<string>,

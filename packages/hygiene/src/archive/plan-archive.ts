@@ -49,7 +49,7 @@ export async function planArchive(survey: Survey, paths: string[], finished: boo
   return { ...unapplied(steps), move: moves.map(({ work, to }) => ({ path: work.path, to })), mend, mentions, skipped };
 }
 
-async function warnIfIgnored({ workspace }: Survey, moves: Move[]): Promise<void> {
+export async function warnIfIgnored({ workspace }: Survey, moves: Move[]): Promise<void> {
   const repository = await workspace.repository();
   const tracked = moves.filter(({ work }) => work.specs.some(({ gitStatus }) => gitStatus !== "ignored"));
   for (const [path, { source }] of repository

@@ -15,6 +15,8 @@ export interface Roots {
   standing: string[];
   /** From a root that is a symlink to the folder that it leads to. */
   aliases: Map<string, string>;
+  /** The whole project is scanned, though nobody called it a folder of specs. */
+  everywhere?: boolean;
 }
 
 export function findRoots(workspace: Workspace): Roots {

@@ -39,9 +39,12 @@ export async function scan(workspace: Workspace, roots: Roots, steps: ScanSteps)
   const { root, store } = workspace;
   const now = Date.now();
   const stored = new Map((await store.records()).map((record) => [record.path, record]));
-  const { files } = walk(workspace, roots.scanned);
+  const { files } = walk(workspace, roots.scanned, roots.everywhere ? skipUnreadable(workspace) : undefined);
+  const [isStanding, known] = [within(roots.standing), roots.everywhere ? await steps.statuses : null];
+  const isWanted = (path: string): boolean =>
+    hasSpecName(path) && (!known || isStanding(path) || gitStatusOf(path, known) !== "ignored");
   let specs: SpecRecord[] = [];
-  await visitEach(workspace, "Reading specs", files.filter(hasSpecName).sort(), (path) => {
+  await visitEach(workspace, "Reading specs", files.filter(isWanted).sort(), (path) => {
     const seen = readRecord(workspace, path, stored.get(path), now, steps.onRead);
     if (seen instanceof Promise) return seen.then((record) => void specs.push(record));
     if (seen) specs.push(seen);
@@ -79,6 +82,10 @@ export async function scan(workspace: Workspace, roots: Roots, steps: ScanSteps)
   }
   await store.update(update);
   return { specs, missing: steps.purge ? [] : missing, result };
+}
+
+function skipUnreadable({ warn }: Workspace): (cause: string) => void {
+  return (cause) => warn(`${cause} Nothing in it protects a spec.`);
 }
 
 function withStatuses(specs: SpecRecord[], statuses: Map<string, FileStatus> | null): SpecRecord[] {

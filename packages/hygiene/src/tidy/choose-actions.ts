@@ -54,7 +54,8 @@ export async function chooseActions(survey: Survey, all: Judged[], wishes: Wishe
       const obstacle = obstacleTo(survey, work, to, incoming(work), taken);
       taken.add(to.toLowerCase());
       if (obstacle) holds.set(path, { signal: "obstacle", detail: obstacle.message });
-      else moves.set(path, { work, incoming: incoming(work), ...(wishes.removes ? { to: path, removes: true } : { to }) });
+      else
+        moves.set(path, { work, incoming: incoming(work), ...(wishes.removes ? { to: path, removes: true } : { to }) });
     }
   }
 

@@ -4,7 +4,8 @@ import type { Survey } from "../survey.ts";
 import type { Judged } from "./assess-project.ts";
 
 const IS_DONE_FOLDER = new RegExp(`^${DONE_FOLDER}$`, "i");
-const FOLDER_OF_WORK = /^[._]?(specs?|plans?|brainstorms|todos|stories|tasks|drafts|proposals|prps|\w+-(plans|artifacts))$/i;
+const FOLDER_OF_WORK =
+  /^[._]?(specs?|plans?|brainstorms|todos|stories|tasks|drafts|proposals|prps|\w+-(plans|artifacts))$/i;
 const STAGE = /^(active|current|wip|in[-_]progress|pending|open|todo)$/i;
 
 /** Where its convention or its project already puts finished work; else the project's one archive. */

@@ -40,7 +40,9 @@ export async function incomingOf(survey: Survey, units: Judged[]): Promise<(unit
   const partsOf = ({ path, specs }: Judged): string[] => [...new Set([path, ...specs.map((spec) => spec.path)])];
   const references = groupBy(await findReferences(survey, units.flatMap(partsOf)), ({ to }) => to);
   return (unit) =>
-    partsOf(unit).flatMap((path) => references.get(path)?.filter(({ from }) => !from.startsWith(`${unit.path}/`)) ?? []);
+    partsOf(unit).flatMap(
+      (path) => references.get(path)?.filter(({ from }) => !from.startsWith(`${unit.path}/`)) ?? [],
+    );
 }
 
 /**

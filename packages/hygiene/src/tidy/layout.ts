@@ -1,19 +1,24 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { conventionsWith, decode, type Layout, memoize } from "@squad/formats/internal";
+import { type Convention, conventionsWith, decode, type Layout, memoize } from "@squad/formats/internal";
+import type { Settings } from "../settings.ts";
 import type { Workspace } from "../workspace.ts";
 
 const ABSENT = new Set(["ENOENT", "ENOTDIR", "EISDIR"]);
 
 /** The project's conventions, and its files as they are for one request. */
-export function layoutOf({ root }: Workspace): Layout {
+export function layoutOf({ root, settings }: Workspace): Layout {
   return {
-    conventions: conventionsWith([]),
+    conventions: conventionsOf(settings),
     files: {
       read: (path) => unlessAbsent(() => decode(readFileSync(join(root, path)))),
       list: memoize((folder) => unlessAbsent(() => readdirSync(join(root, folder)).sort()) ?? []),
     },
   };
+}
+
+export function conventionsOf({ conventions, archive }: Settings): Convention[] {
+  return conventionsWith([...conventions, { name: "specs.archive", archive }]);
 }
 
 function unlessAbsent<Result>(read: () => Result): Result | null {

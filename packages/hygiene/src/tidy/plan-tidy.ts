@@ -45,7 +45,10 @@ export async function planTidy(workspace: Workspace, options: TidyOptions): Prom
     removes: given.delete,
   });
   const moves = [...actions.moves.values()];
-  await warnIfIgnored(survey, moves.filter(({ removes }) => !removes));
+  await warnIfIgnored(
+    survey,
+    moves.filter(({ removes }) => !removes),
+  );
   const dependent = judged.flatMap(({ specs }) => specs.flatMap(({ path, outline }) => (outline.depends ? path : [])));
   const { steps, mend, mentions } = archiveSteps(survey, moves, moves.length > 0 ? dependent : []);
 
@@ -75,7 +78,10 @@ async function surveyProject(
   copies: boolean,
 ): Promise<{ survey: Survey; isChosen(path: string): boolean }> {
   const named = (paths.length > 0 ? paths : workspace.paths).map((path) => namedPath(workspace.root, path));
-  const survey = await Survey.take({ ...workspace, paths: [""] }, { git: true, outlines: true, copies, everywhere: true });
+  const survey = await Survey.take(
+    { ...workspace, paths: [""] },
+    { git: true, outlines: true, copies, everywhere: true },
+  );
   return { survey, isChosen: chosenBy(named) };
 }
 

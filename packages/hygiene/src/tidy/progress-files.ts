@@ -8,7 +8,10 @@ import type { TidyItem } from "./tidy-plan.ts";
 const HOUR = 3_600_000;
 
 /** The files of sessions that have been silent for `olderThan`, and for a day at the least. */
-export function findOrphans({ workspace: { root } }: Survey, olderThan: number): { item: TidyItem; changes: Change[] }[] {
+export function findOrphans(
+  { workspace: { root } }: Survey,
+  olderThan: number,
+): { item: TidyItem; changes: Change[] }[] {
   return listProgressFiles(root)
     .filter(({ stale, ageHours }) => stale && ageHours * HOUR >= olderThan)
     .map((file) => {

@@ -39,7 +39,9 @@ async function outranked(survey: Survey, judged: Map<string, Judged>): Promise<[
     // What a near copy adds may be the work that goes on.
     if (!isWhole || (!isSame && judged.get(path)?.verdict === "live")) return [];
     const least = Math.floor(100 * Math.min(...matches.map(({ similarity }) => similarity)));
-    return [[path, { keeper, detail: isSame ? `It is a copy of ${keeper}.` : `It is ${least}% the same as ${keeper}.` }]];
+    return [
+      [path, { keeper, detail: isSame ? `It is a copy of ${keeper}.` : `It is ${least}% the same as ${keeper}.` }],
+    ];
   });
 }
 

@@ -43,3 +43,7 @@ export interface TidyPlan extends Plan {
   /** Files that name a moved path in some other way than a link. They are left as they are. */
   mentions: { path: string; of: string }[];
 }
+
+export function isTidyPlan(plan: Plan): plan is TidyPlan {
+  return Array.isArray((plan as TidyPlan | undefined)?.items);
+}

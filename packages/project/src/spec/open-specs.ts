@@ -1,7 +1,14 @@
 import { accessSync, constants } from "node:fs";
 import { join } from "node:path";
 import { makeIgnoredFolder } from "@squad/git";
-import { type CleanupOptions, type CleanupPlan, openSpecs, type TaskLink } from "@squad/hygiene";
+import {
+  type CleanupOptions,
+  type CleanupPlan,
+  openSpecs,
+  type TaskLink,
+  type TidyOptions,
+  type TidyPlan,
+} from "@squad/hygiene";
 import { createMemorySpecStore, openSpecStore, type SpecStore } from "@squad/registry";
 import type { Context } from "../context.ts";
 import { ProjectError } from "../project-error.ts";
@@ -65,8 +72,23 @@ export async function openProjectSpecs(
     else refusals.delete(plan.planId);
     return plan;
   }
+  /** What is archived can still be found by its old path, so only a deletion needs to know every task. */
+  async function planTidy(options: TidyOptions = {}): Promise<TidyPlan> {
+    let refusal: ProjectError | undefined;
+    const links = options.delete
+      ? await linksDespiteBeads(context, (error) => {
+          refusal = error;
+        })
+      : await knownLinks();
+    const plan = await specs.planTidy({ links, ...options });
+    if (refusal) refusals.set(plan.planId, refusal);
+    else refusals.delete(plan.planId);
+    return plan;
+  }
   return {
     ...specs,
+    assess: async (options) => specs.assess({ links: await knownLinks(), ...options }),
+    planTidy,
     list: async (options) => specs.list({ links: await knownLinks(), ...options }),
     show: async (path, options) => specs.show(path, { links: await knownLinks(), ...options }),
     volatility: async (options) => specs.volatility({ links: await knownLinks(), ...options }),

@@ -46,7 +46,12 @@ function readEntries(index: string, files: ProjectFiles): Map<string, Clue> {
     if (!written) continue;
     const kind = classifyStatus(written);
     const says = kind === "done" || kind === "dropped" ? "done" : "live";
-    const clue: Clue = { signal: "index", says, weight: FAIR, detail: `${index} lists it as "${written.replace(/[*_`]|[.)]+$/g, "")}".` };
+    const clue: Clue = {
+      signal: "index",
+      says,
+      weight: FAIR,
+      detail: `${index} lists it as "${written.replace(/[*_`]|[.)]+$/g, "")}".`,
+    };
     for (const name of line.match(POINTER)?.join(" ").match(NAME) ?? []) {
       if (entries.get(stem(name))?.says !== "live") entries.set(stem(name), clue);
     }

@@ -3,12 +3,24 @@ import { type Clue, STRONG, type Subject } from "../signal.ts";
 import type { Surroundings } from "../surroundings.ts";
 
 const PLACES: [RegExp, string][] = [
-  [/^(_*(fixtures?|snapshots?|mocks?)_*|[\w.]+[-_]fixtures|test[-_]?(data|files|cases|resources)|__tests__|tests?|e2e|golden|evals?|corpus)$/i, "is test data"],
+  [
+    /^(_*(fixtures?|snapshots?|mocks?)_*|[\w.]+[-_]fixtures|test[-_]?(data|files|cases|resources)|__tests__|tests?|e2e|golden|evals?|corpus)$/i,
+    "is test data",
+  ],
   [/^(examples?|samples?|demos?|starters?|[\w.]+[-_]templates?|scaffolds?)$/i, "is an example"],
   [/^(vendor(ed)?|third[-_]?party|external|deps|pods|site-packages)$/i, "belongs to another project"],
-  [/^(blog|_?posts|content|pages|public|static|assets|wiki|i18n|locales|versioned_docs|\.changeset|changelogs?(\.d)?|release[-_]notes|releases)$/i, "is published"],
-  [/^(skills|commands|agents|prompts|rules|workflows|instructions|chatmodes|personas|memory(-bank)?|memories|issue_template|pull_request_template|\.clinerules|\.squad|\.ai-team)$/i, "is read by agents or tools"],
-  [/^(guides?|tutorials?|how-?tos?|runbooks?|playbooks?|references?|standards|policies|post-?mortems?|incidents|lessons|knowledge(-base)?)$/i, "is documentation"],
+  [
+    /^(blog|_?posts|content|pages|public|static|assets|wiki|i18n|locales|versioned_docs|\.changeset|changelogs?(\.d)?|release[-_]notes|releases)$/i,
+    "is published",
+  ],
+  [
+    /^(skills|commands|agents|prompts|rules|workflows|instructions|chatmodes|personas|memory(-bank)?|memories|issue_template|pull_request_template|\.clinerules|\.squad|\.ai-team)$/i,
+    "is read by agents or tools",
+  ],
+  [
+    /^(guides?|tutorials?|how-?tos?|runbooks?|playbooks?|references?|standards|policies|post-?mortems?|incidents|lessons|knowledge(-base)?)$/i,
+    "is documentation",
+  ],
 ];
 
 /** What lies where files are used, by a program or a reader. Its name and its boxes then mean nothing. */

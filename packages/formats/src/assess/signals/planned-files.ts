@@ -4,7 +4,14 @@ import type { Outcome } from "../written-files.ts";
 const MOST = 0.75;
 
 /** Were the files that it planned written? */
-export function plannedFiles({ written, missing, changedWithIt, changedAfter, untouched, later }: Outcome): Clue | null {
+export function plannedFiles({
+  written,
+  missing,
+  changedWithIt,
+  changedAfter,
+  untouched,
+  later,
+}: Outcome): Clue | null {
   const signal = "planned-files";
   const met = [...written, ...changedWithIt, ...changedAfter];
   const unmet = missing.length + untouched.length;

@@ -9,6 +9,7 @@ export function tasks({ specs }: Subject, { tasksOf }: Surroundings): Clue | nul
   if (open) return { signal, says: "live", weight: STRONG, detail: `The open task ${open.task} names it.` };
   const closed = [...new Set(linked.filter(({ isFor }) => isFor).map(({ task }) => task))];
   if (closed.length === 0) return null;
-  const detail = closed.length === 1 ? `Its task ${closed[0]} is closed.` : `Its ${closed.length} tasks are all closed.`;
+  const detail =
+    closed.length === 1 ? `Its task ${closed[0]} is closed.` : `Its ${closed.length} tasks are all closed.`;
   return { signal, says: "done", weight: FAIR, detail };
 }
