@@ -7,3 +7,4 @@ export {
   programsOnPath,
 } from "./catalogue.ts";
 export { type AgentProgram, type ProgramWorker, type ProgramWorkerOptions, programWorker } from "./worker.ts";
+export type { TrustState } from "./trust.ts";

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { fold } from "@squad/paths";
 import type { Worker, WorkResult } from "@squad/run";
 import { attempt } from "./attempt.ts";
 import { findProgram, type ProgramName } from "./catalogue.ts";
@@ -32,7 +33,6 @@ export interface ProgramWorker extends Worker {
 
 /** A worker that has each agent's program do its tasks, headless and on the user's own login. */
 export function programWorker({ program, agents = {}, verify = "", allowShell }: ProgramWorkerOptions): ProgramWorker {
-  const fold = (name: string): string => name.normalize("NFC").toLowerCase();
   const settings = new Map(Object.entries(agents).map(([name, setting]) => [fold(name), setting]));
   const programOf = (agent: string): ProgramName => settings.get(fold(agent))?.program ?? program;
   const commands = allowShell ? "any" : ["mkdir", ...commandsIn(verify)];
