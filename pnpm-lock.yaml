@@ -349,9 +349,6 @@ importers:
       '@squad/cli':
         specifier: workspace:^
         version: link:../cli
-      commander:
-        specifier: 14.0.3
-        version: 14.0.3
 
   apps/web:
     devDependencies:
@@ -584,6 +581,9 @@ importers:
       '@squad/mask':
         specifier: workspace:^
         version: link:../mask
+      '@squad/paths':
+        specifier: workspace:^
+        version: link:../paths
       '@squad/processes':
         specifier: workspace:^
         version: link:../processes

@@ -12,7 +12,6 @@ export default defineConfig({
     alias: [
       { find: /^@squad\/([a-z-]+)$/, replacement: `${root}packages/$1/src/index.ts` },
       { find: /^@squad\/([a-z-]+)\/internal$/, replacement: `${root}packages/$1/src/internal.ts` },
-      { find: /^@squad\/cli\//, replacement: `${root}apps/cli/src/` },
       { find: /^#testing$/, replacement: `${root}test/support/index.ts` },
     ],
   },

@@ -23,7 +23,11 @@ process.on("exit", () => rmSync(home, { recursive: true, force: true }));
 const { PATH, TERM = "dumb", SQUAD_RECORD = "" } = process.env;
 const variables = { PATH: [bin, PATH, "/usr/sbin"].join(delimiter), HOME: home, LANG: "C.UTF-8", TERM, SQUAD_RECORD };
 const inside = ["sh", "-c", 'ip link set lo up && exec "$@"', "sh", ...process.argv.slice(2)];
-run("unshare", [process.getuid() === 0 ? "-n" : "-rn", ...inside], { env: variables, stdio: "inherit", cwd: process.cwd() });
+run("unshare", [process.getuid() === 0 ? "-n" : "-rn", ...inside], {
+  env: variables,
+  stdio: "inherit",
+  cwd: process.cwd(),
+});
 
 function install() {
   const into = join(ROOT, "node_modules/.cache/agent-programs");

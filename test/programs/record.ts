@@ -21,7 +21,9 @@ export function record(name: string, bin: string, { base, folder, url }: Record<
       .replace(/\/tmp\/[\w./-]+/g, "/tmp/file");
   const starts = [...readFileSync(join(bin, "starts"), "utf8")].map((_, n) => ({
     at: statSync(join(bin, `${n}.status`)).mtime,
-    ...Object.fromEntries(["status", "stdout", "stderr", "usage"].map((part) => [part, scrubbed(join(bin, `${n}.${part}`))])),
+    ...Object.fromEntries(
+      ["status", "stdout", "stderr", "usage"].map((part) => [part, scrubbed(join(bin, `${n}.${part}`))]),
+    ),
   }));
   const file = new URL(`../../packages/programs/test/recordings/${name}.jsonl`, import.meta.url);
   writeFileSync(file, starts.map((start) => `${JSON.stringify(start)}\n`).join(""));

@@ -43,7 +43,9 @@ describe.each(NAMES)("%s", (program) => {
     put("verify.sh", "echo 2 tests fail; exit 1\n");
     const { path } = programsOnPath().find(({ name }) => name === program);
     const { bin, environment } = withScript(program, recorder(path), rest.environment);
-    await story(program, (session, ...steps) => attempt({ verify: "sh verify.sh" }, { session, environment }, ...steps));
+    await story(program, (session, ...steps) =>
+      attempt({ verify: "sh verify.sh" }, { session, environment }, ...steps),
+    );
     expect(has("src/new/hello.txt")).toBe(true);
     expect(JSON.stringify(model.requests[5].body)).toContain("Which language?");
     if (process.env.SQUAD_RECORD) record(program, bin, { base, folder, url: model.url });
@@ -56,7 +58,14 @@ describe.each(NAMES)("%s", (program) => {
     put("outside.sh", `touch ${base}/outside.ran\n`);
     const odd = `node -e "fs.writeFileSync('odd.ran', 'a; b')"`;
     const verify = `sh lint.sh && CI=1 sh unit.sh 2>&1 && npm test && ${odd}`;
-    const commands = ["sh lint.sh && CI=1 sh unit.sh 2>&1", "npm test -- a", odd, "sh other.sh", "npm run other", "sh outside.sh"];
+    const commands = [
+      "sh lint.sh && CI=1 sh unit.sh 2>&1",
+      "npm test -- a",
+      odd,
+      "sh other.sh",
+      "npm run other",
+      "sh outside.sh",
+    ];
     const { log } = await attempt({ verify }, {}, ...commands.map((shell) => ({ shell })), { say: "Done." });
     const ran = ["lint", "unit", "npm", "odd", "other", "npm-other", "../outside"].filter((name) => has(`${name}.ran`));
     // Codex runs any command, in a sandbox.
@@ -72,7 +81,14 @@ describe.each(NAMES)("%s", (program) => {
     execFileSync("git", ["add", "."], { cwd: folder });
     const note = ".squad/decisions/inbox/ada.md";
     const remove = program === "gemini" ? "git rm -f old.txt" : "rm old.txt";
-    const { log } = await attempt({}, {}, { shell: remove }, { shell: "mkdir -p .squad/decisions/inbox" }, { write: note }, { say: "Done." });
+    const { log } = await attempt(
+      {},
+      {},
+      { shell: remove },
+      { shell: "mkdir -p .squad/decisions/inbox" },
+      { write: note },
+      { say: "Done." },
+    );
     expect([has("old.txt"), has(note)], log).toEqual([false, true]);
   });
 
@@ -81,7 +97,12 @@ describe.each(NAMES)("%s", (program) => {
     put("slow.sh", "touch started; sleep 600\n");
     const stop = new AbortController();
     const options = { verify: "sh slow.sh", agents: { Ada: { model: "gemini-2.5-flash-lite" } } };
-    const working = attempt(options, { signal: stop.signal, prompt: "First prompt." }, { shell: "sh slow.sh" }, { hang: true });
+    const working = attempt(
+      options,
+      { signal: stop.signal, prompt: "First prompt." },
+      { shell: "sh slow.sh" },
+      { hang: true },
+    );
     await vi.waitFor(() => expect(has("started")).toBe(true), { timeout: 120_000 });
     stop.abort();
     const stopped = await working;
@@ -93,6 +114,5 @@ describe.each(NAMES)("%s", (program) => {
     expect(model.requests.at(-1).prompts.join(), next.log).toContain("First prompt.");
     expect(model.requests.at(-1).model).toContain("flash-lite");
     expect((stopped.usage?.inputTokens ?? 0) + next.usage.inputTokens).toBeLessThanOrEqual(200);
-    console.log(program, stopped.usage, next.usage);
   });
 });

@@ -6,5 +6,5 @@ export {
   type ProgramName,
   programsOnPath,
 } from "./catalogue.ts";
-export { type AgentProgram, type ProgramWorker, type ProgramWorkerOptions, programWorker } from "./worker.ts";
 export type { TrustState } from "./trust.ts";
+export { type AgentProgram, type ProgramWorker, type ProgramWorkerOptions, programWorker } from "./worker.ts";

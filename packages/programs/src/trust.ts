@@ -101,7 +101,10 @@ function gemini({ root, hookFile, environment }: TrustPlace): Trust {
     (forced !== "false" && (user?.security?.folderTrust.enabled === false || !!rule?.[1].startsWith("TRUST_")));
   const shared = readSettings(join(root, ".gemini/settings.json"), withServers);
   // In a folder that it does not trust, it starts not even the user's own servers.
-  return { hook: stateOf(hookFile, trusted), mcp: stateOf(squadIn({ ...user?.mcpServers, ...shared?.mcpServers }), trusted) };
+  return {
+    hook: stateOf(hookFile, trusted),
+    mcp: stateOf(squadIn({ ...user?.mcpServers, ...shared?.mcpServers }), trusted),
+  };
 }
 
 /** The name under which Squad's server is listed. */

@@ -19,7 +19,8 @@ export async function askVersion(path: string): Promise<{ version: string | null
       onStdout: (text): void => void stdout.push(text),
       onStderr: (text): void => void stderr.push(text),
     });
-    if (exit.status === 0) return { version: /\d+(\.\d+)+(-[\w.]+)?/.exec(stdout.join(""))?.[0] ?? null, failure: null };
+    if (exit.status === 0)
+      return { version: /\d+(\.\d+)+(-[\w.]+)?/.exec(stdout.join(""))?.[0] ?? null, failure: null };
     if (signal.aborted) return { version: null, failure: `It gave no answer in ${PATIENCE_SECONDS} seconds.` };
     const lines = stderr.join("").trim().split(/\r?\n/);
     const cause = lines.find((line) => /^\w*error\b/i.test(line)) ?? lines[0];

@@ -14,7 +14,10 @@ cat "$here/$n.stdout"; cat "$here/$n.stderr" >&2; exit "$(cat "$here/$n.status")
 
 function recording(name: string) {
   const text = readFileSync(new URL(`recordings/${name}.jsonl`, import.meta.url), "utf8");
-  return text.trim().split("\n").map((line) => JSON.parse(line));
+  return text
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
 }
 
 afterEach(() => {
@@ -80,15 +83,24 @@ test.each(NAMES)("no damaged event of %s throws, reaches the terminal raw or spo
   const lines = recording(name).flatMap(({ stdout }) => stdout.split("\n").filter(Boolean));
   const value = fc.oneof(fc.jsonValue(), fc.constantFrom(undefined, -1, 1e308, "\u001b]0;x\u0007\r", "x".repeat(5000)));
   const line = fc.oneof(
-    { weight: 8, arbitrary: fc.tuple(fc.constantFrom(...lines), fc.nat(), value).map(([text, place, other]) => damage(JSON.parse(text), place, other)) },
-    { weight: 1, arbitrary: fc.tuple(fc.constantFrom(...lines), fc.nat(300)).map(([text, length]) => text.slice(0, length)) },
+    {
+      weight: 8,
+      arbitrary: fc
+        .tuple(fc.constantFrom(...lines), fc.nat(), value)
+        .map(([text, place, other]) => damage(JSON.parse(text), place, other)),
+    },
+    {
+      weight: 1,
+      arbitrary: fc.tuple(fc.constantFrom(...lines), fc.nat(300)).map(([text, length]) => text.slice(0, length)),
+    },
     { weight: 1, arbitrary: fc.string({ unit: "binary" }) },
   );
   fc.assert(
     fc.property(fc.array(line, { minLength: 10, maxLength: 20 }), (damaged) => {
       const { log, usage } = read(name, [damaged.join("\n")]);
       expect(log).not.toMatch(/(?![\n\t])\p{Cc}/u);
-      for (const amount of Object.values(usage ?? {})) expect(amount === null || (amount >= 0 && amount < Infinity)).toBe(true);
+      for (const amount of Object.values(usage ?? {}))
+        expect(amount === null || (amount >= 0 && amount < Infinity)).toBe(true);
     }),
     { seed: 2, numRuns: 200 },
   );

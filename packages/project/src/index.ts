@@ -1,6 +1,7 @@
 export type { Diagnosis, Overview } from "./config/part.ts";
 export type { Progress } from "./context.ts";
 export { openProject, type Project } from "./open-project.ts";
+export type { ProgramDiagnosis } from "./programs/diagnose.ts";
 export { ProjectError } from "./project-error.ts";
 export type { ProjectReport, ReportOptions } from "./report/part.ts";
 export type { ProjectRunOptions } from "./run/part.ts";

@@ -52,7 +52,11 @@ test("none takes Squad from npm", () => {
 });
 
 test.each([
-  ["git+https://example.com/a b/$(id).git#v1", 0, "install|--global|git+https://example.com/a b/$(id).git#v1|"],
+  [
+    "git+https://example.com/a b/$(id).git#v1",
+    0,
+    "install|--global|--allow-git=all|git+https://example.com/a b/$(id).git#v1|",
+  ],
   ["", 1, "::error::Set the repository variable SQUAD_SOURCE"],
   ["squad", 1, "::error::"],
   ["@squad/cli", 1, "::error::"],

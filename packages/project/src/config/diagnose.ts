@@ -1,5 +1,6 @@
 import { type CompiledTeam, ConfigError, type Problem } from "@squad/config";
 import type { Context } from "../context.ts";
+import { diagnosePrograms, type ProgramDiagnosis } from "../programs/diagnose.ts";
 import { setupNotes } from "./setup-notes.ts";
 import { teamNotes, teamProblems } from "./team-findings.ts";
 
@@ -8,9 +9,26 @@ export interface Diagnosis {
   problems: Problem[];
   /** What works, but could be better. */
   notes: Problem[];
+  /** The agent programs on `PATH`, if there are any. */
+  programs?: ProgramDiagnosis[];
 }
 
 export async function diagnose(context: Context): Promise<Diagnosis> {
+  const own = await diagnoseTeam(context);
+  // The hook and the MCP server need no team, so the programs are checked even if it does not load.
+  const team = await context
+    .project()
+    .config()
+    .catch(() => undefined);
+  const { programs, problems, notes } = await diagnosePrograms(context, team);
+  return {
+    problems: [...own.problems, ...problems],
+    notes: [...own.notes, ...notes],
+    ...(programs.length > 0 && { programs }),
+  };
+}
+
+async function diagnoseTeam(context: Context): Promise<Diagnosis> {
   let team: CompiledTeam;
   try {
     team = await context.project().config();

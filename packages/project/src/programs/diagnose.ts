@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import type { CompiledTeam, Problem } from "@squad/config";
 import { type InstalledProgram, type ProgramName, programsOnPath, type TrustState } from "@squad/programs";
 import { askVersion, howToInstall, TRUST_READERS, TRUST_STEPS } from "@squad/programs/internal";
@@ -25,10 +25,18 @@ export async function diagnosePrograms(
   const wanted = namedPrograms(team);
   const problems: Problem[] = wanted
     .filter(({ name }) => !installed.some((program) => program.name === name))
-    .map(({ name, key }) => ({ file: team?.file ?? "", key, message: `${name} is not on your PATH.`, fix: howToInstall(name) }));
+    .map(({ name, key }) => ({
+      file: team?.file ?? "",
+      key,
+      message: `${name} is not on your PATH.`,
+      fix: howToInstall(name),
+    }));
   const notes: Problem[] = [];
-  const top = (await context.repository())?.top;
-  const started = await Promise.all(installed.map(async (program) => ({ ...program, ...(await askVersion(program.path)) })));
+  const repository = await context.repository();
+  const top = repository ? resolve(repository.folder, repository.prefix.replace(/[^/]+/g, "..")) : undefined;
+  const started = await Promise.all(
+    installed.map(async (program) => ({ ...program, ...(await askVersion(program.path)) })),
+  );
   const programs = started.map(({ failure, ...program }) => {
     const { name, title, path } = program;
     if (failure) {

@@ -1,3 +1,4 @@
+import type { Sections } from "@squad/config";
 import { createUnlessPresent, type Proposal } from "./additions.ts";
 import { GIT_RULES_FILES, type GitRulesFile, gitCanRead, unreadableByGit, withGitRules } from "./git-rules.ts";
 import { type Inspection, inspectProject } from "./inspect-project.ts";
@@ -26,6 +27,8 @@ export interface InitChoices {
   type?: ProjectType;
   /** Default: TypeScript for a Node.js project, else JSON. */
   format?: ConfigFormat;
+  /** The agent program that a new config names as `team.program`. Default: none. */
+  program?: Sections["team"]["program"];
 }
 
 export interface InitPlan extends Proposal {
@@ -46,7 +49,11 @@ export function planInit(root: string, choices: InitChoices): InitPlan {
   const config = found.config ?? configPath(format);
   const workflows = [...new Set(choices.workflows?.map(workflowNamed))];
   const ownFiles = [
-    createUnlessPresent(files, config, startingConfig({ ...found, agents, toolchain }, format)),
+    createUnlessPresent(
+      files,
+      config,
+      startingConfig({ ...found, agents, toolchain, program: choices.program }, format),
+    ),
     createUnlessPresent(files, DECISIONS_PATH, DECISIONS),
     createUnlessPresent(files, AGENT_STUB_PATH, AGENT_STUB),
   ];
@@ -63,6 +70,9 @@ export function planInit(root: string, choices: InitChoices): InitPlan {
   }
   if (choices.format && config !== configPath(choices.format)) {
     warnings.push(`${config} is kept, since a project has one config. Remove it first to change the format.`);
+  }
+  if (choices.program && found.config) {
+    warnings.push(`${config} is kept as it is. To use ${choices.program}, set team.program in it.`);
   }
   const additions = proposals.flatMap((proposal) => proposal.additions);
   const { type, test = null } = toolchain;

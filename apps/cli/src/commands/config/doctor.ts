@@ -4,12 +4,14 @@ import type { Handler } from "../../action.ts";
 import { type Block, bad, caution, command, good, type Span, strong } from "../../output/blocks.ts";
 import { count } from "../../output/words.ts";
 
+const TRUST = { "not-installed": "not installed", untrusted: "not trusted", ready: "ready" };
+
 export const doctor: Handler<object> = async ({ project }) => {
   const diagnosis = await (await project()).diagnose();
   return { data: diagnosis, view: () => view(diagnosis), failed: diagnosis.problems.length > 0 };
 };
 
-function view({ problems, notes }: Diagnosis): Block[] {
+function view({ problems, notes, programs = [] }: Diagnosis): Block[] {
   const findings = [
     ...problems.flatMap((problem) => lines(bad("problem "), problem)),
     ...notes.flatMap((note) => lines(caution("note    "), note)),
@@ -18,7 +20,12 @@ function view({ problems, notes }: Diagnosis): Block[] {
     problems.length > 0
       ? [bad(`${count(problems.length, "problem")}.`), " After a fix, check again: ", command("squad doctor")]
       : [good("No problems."), " To see the team: ", command("squad status")];
-  return [...findings, ...(findings.length > 0 ? [""] : []), closing];
+  const rows = programs.map(({ title, version, hook, mcp }) => [
+    `${title} ${version ?? ""}`.trim(),
+    `hook: ${TRUST[hook]}`,
+    `MCP server: ${TRUST[mcp]}`,
+  ]);
+  return [...(rows.length > 0 ? [{ rows }, ""] : []), ...findings, ...(findings.length > 0 ? [""] : []), closing];
 }
 
 function lines(label: Span, { file, line, key, message, fix }: Problem): Block[] {

@@ -1,3 +1,4 @@
+import { isProgramName, TRUST_STEPS } from "@squad/programs/internal";
 import type { HookPlan } from "@squad/scaffold";
 import type { Change } from "@squad/undo";
 import type { Handler, Invocation, Outcome } from "../../action.ts";
@@ -11,7 +12,10 @@ export const install: Handler<Options> = async (invocation) => {
   const plan = await (await invocation.project()).planHookInstall(invocation.options.host);
   const hosts = plan.hosts.join(", ");
   return present(invocation, plan, `The hook is already installed for ${hosts}. There is nothing to do.`, [
-    good(`Installed the hook for ${hosts}. It runs from the next session, once the host trusts this project.`),
+    good(`Installed the hook for ${hosts}. It runs from the next session, once you have trusted it:`),
+    ...plan.hosts.map(
+      (host) => `  ${isProgramName(host) ? TRUST_STEPS[host].hook : "In Cursor, trust this workspace."}`,
+    ),
     "Commit these files: teammates then need only Node.",
   ]);
 };

@@ -17,10 +17,17 @@ What this team has settled, and why. Every agent reads this before it starts wor
 `;
 
 export function startingConfig(
-  project: { name: string; agents: string[]; specFolders: string[]; toolchain: Toolchain },
+  project: {
+    name: string;
+    agents: string[];
+    specFolders: string[];
+    toolchain: Toolchain;
+    program?: string | undefined;
+  },
   format: ConfigFormat,
 ): string {
   const { setup, test } = project.toolchain;
+  const { program } = project;
   const patterns = project.agents.flatMap((agent) => {
     const role = findRole(agent);
     return role ? [{ match: role.phrases, agent }] : [];
@@ -31,7 +38,7 @@ export function startingConfig(
     routing: patterns.length > 0 ? { patterns } : undefined,
     hooks: { reviewerLockouts: true, decisionCapture: true, piiScrubbing: true },
     sessions: { persistMemory: true },
-    team: setup || test ? { setup, verify: test } : undefined,
+    team: program || setup || test ? { program, setup, verify: test } : undefined,
     specs: project.specFolders.length > 0 ? { roots: project.specFolders } : undefined,
   };
   return renderConfig(config, format, COMMENTS);

@@ -29,7 +29,8 @@ const CHECKOUT = `    runs-on: ubuntu-latest
 const WHERE_SQUAD_CAN_INSTALL = `    # A pull request from a fork may not be given the repository's variables.
     if: vars.SQUAD_SOURCE != '' || !github.event.pull_request.head.repo.fork`;
 
-// A bare name would make npm fetch someone else's package, so only a git URL gets through.
+// A bare name would make npm fetch someone else's package, so only a git URL gets through. npm 12 refuses
+// one without --allow-git, and older versions pass over that flag.
 const INSTALL_SQUAD = `      - uses: actions/setup-node@v6
         with:
           node-version: 24
@@ -39,7 +40,7 @@ const INSTALL_SQUAD = `      - uses: actions/setup-node@v6
           SQUAD_SOURCE: \${{ vars.SQUAD_SOURCE }}
         run: |
           case "$SQUAD_SOURCE" in
-            git+*://*) npm install --global "$SQUAD_SOURCE" ;;
+            git+*://*) npm install --global --allow-git=all "$SQUAD_SOURCE" ;;
             *)
               echo "::error::Set the repository variable SQUAD_SOURCE to Squad's git URL: git+https://<host>/<path>.git#<commit>"
               exit 1

@@ -1,7 +1,7 @@
-import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter } from "node:path";
 import { fileURLToPath } from "node:url";
+import { supervise } from "@squad/processes";
 import manifest from "../../../../package.json" with { type: "json" };
 
 /** How the user's next command can reach Squad. */
@@ -16,17 +16,20 @@ export interface SquadAccess {
 const PASSING_FOLDER = /node_modules[\\/]\.bin[\\/]?$/;
 
 /** `ownScript` is the running program, where that is `squad` itself. */
-export function findSquad(ownScript?: string): SquadAccess {
+export async function findSquad(ownScript?: string): Promise<SquadAccess> {
   const folders = (process.env.PATH ?? "").split(delimiter).filter((folder) => !PASSING_FOLDER.test(folder));
-  const { stdout, error } = spawnSync("squad", ["--version"], {
+  const printed: string[] = [];
+  // Unlike Node's own spawn, this starts the squad.cmd of Windows too.
+  const exit = await supervise("squad", ["--version"], {
+    cwd: process.cwd(),
     env: { ...process.env, PATH: folders.join(delimiter) },
-    encoding: "utf8",
-    stdio: ["ignore", "pipe", "ignore"],
-    timeout: 10_000,
-  });
+    signal: AbortSignal.timeout(10_000),
+    onStdout: (text): void => void printed.push(text),
+    onStderr(): void {},
+  }).catch(() => null);
   // From the bundle of create-squad, in a clone or a git install.
   const sibling = fileURLToPath(new URL("../../cli/dist/index.js", import.meta.url));
   const script = ownScript ?? (existsSync(sibling) ? sibling : null);
-  if (error) return { onPath: "nothing", script };
-  return { onPath: stdout.trim() === manifest.version ? "this" : "other", script };
+  if (!exit) return { onPath: "nothing", script };
+  return { onPath: printed.join("").trim() === manifest.version ? "this" : "other", script };
 }

@@ -1,3 +1,4 @@
+import type { ProgramName } from "@squad/programs";
 import { type Command, Option } from "commander";
 import { commaList } from "../../../options.ts";
 
@@ -8,6 +9,7 @@ export interface InitOptions {
   /** True: all that are worth offering. */
   workflows?: string[] | boolean;
   format?: "ts" | "json";
+  with?: ProgramName | "none";
 }
 
 /** The arguments of `create-squad` and of `squad init`. */
@@ -27,6 +29,11 @@ export function withInitOptions(command: Command): Command {
       "--agents <a,b>",
       "the agents of a custom team, or more for one of the others",
       (text, earlier: string[] = []) => [...earlier, ...commaList(text)],
+    )
+    .addOption(
+      new Option("--with <program>", "the agent program that does the tasks (default: the first on your PATH)").choices(
+        ["claude", "codex", "copilot", "gemini", "none"],
+      ),
     )
     .option(
       "--workflows [a,b]",

@@ -1,5 +1,6 @@
 import { cancel, intro, isCancel, multiselect, outro, select, text } from "@clack/prompts";
 import { nameProblem } from "@squad/config";
+import type { InstalledProgram, ProgramName } from "@squad/programs";
 import { type InitChoices, type Inspection, listTemplates, PROJECT_TYPES, TEAMS } from "@squad/scaffold";
 import { commaList } from "../../../options.ts";
 import type { InitOptions } from "./options.ts";
@@ -11,6 +12,7 @@ export async function askForChoices(
   found: Inspection,
   given: InitChoices,
   team: InitOptions["team"],
+  programs: InstalledProgram[],
 ): Promise<InitChoices | null> {
   intro(`Set up a team of agents for ${found.name}`);
   try {
@@ -27,9 +29,10 @@ export async function askForChoices(
       }),
     );
     const agents = given.agents ?? (await askForAgents(team));
+    const program = given.program ?? (await askForProgram(programs));
     const workflows = given.workflows ?? (await askForWorkflows(found));
     outro("Setting up");
-    return { ...given, type, agents, workflows };
+    return { ...given, type, agents, program, workflows };
   } catch (error) {
     if (!(error instanceof Cancelled)) throw error;
     cancel("Cancelled. Nothing was written.");
@@ -74,6 +77,21 @@ async function askForAgents(team: InitOptions["team"]): Promise<string[]> {
     }),
   );
   return [...picked, ...commaList(own)];
+}
+
+async function askForProgram(programs: InstalledProgram[]): Promise<ProgramName | undefined> {
+  if (programs.length === 0) return undefined;
+  const chosen = await answer((signal) =>
+    select<ProgramName | "none">({
+      signal,
+      message: "Which program does the team's tasks?",
+      options: [
+        ...programs.map(({ name, title }) => ({ value: name, label: title, hint: "on your own login" })),
+        { value: "none", label: "None for now" },
+      ],
+    }),
+  );
+  return chosen === "none" ? undefined : chosen;
 }
 
 async function askForWorkflows({ workflows }: Inspection): Promise<string[]> {

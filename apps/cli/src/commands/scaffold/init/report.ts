@@ -1,4 +1,5 @@
 import { relative, sep } from "node:path";
+import type { InstalledProgram, ProgramName } from "@squad/programs";
 import { type InitResult, PROJECT_TYPES } from "@squad/scaffold";
 import { command, good, type Line, quiet } from "../../../output/blocks.ts";
 import { pathArgument, shellCommand } from "../../../output/words.ts";
@@ -7,12 +8,25 @@ import type { SquadAccess } from "./find-squad.ts";
 export const WORKFLOW_NEEDS =
   "Before you push, set the repository variable SQUAD_SOURCE to Squad's git URL: git+https://<host>/<path>.git#<commit>";
 
-const NEXT_COMMANDS = [
-  ["status", "see the team"],
-  ["start", "work with it"],
-] as const;
+type Step = readonly [command: string, remark: string];
 
-export function report(result: InitResult, place: { root: string; cwd: string }, squad: SquadAccess): Line[] {
+const STATUS: Step = ["status", "see the team"];
+const START: Step = ["start", "work with it"];
+const DRAFT: Step = ['team draft "<your idea>"', "write a spec and its tasks"];
+const RUN: Step = ["team run <the draft's folder>", "build them, on one new branch"];
+
+interface Programs {
+  /** The one that the new config names. */
+  chosen: ProgramName | null;
+  installed: InstalledProgram[];
+}
+
+export function report(
+  result: InitResult,
+  place: { root: string; cwd: string },
+  squad: SquadAccess,
+  programs: Programs,
+): Line[] {
   const changed = result.files.filter((file) => file.status !== "kept");
   const team = result.agents.join(", ");
   const summary: Line[] =
@@ -27,12 +41,13 @@ export function report(result: InitResult, place: { root: string; cwd: string },
           ),
           [],
           [`The team is ready: ${team}. Commit these files to share it.`],
+          ...describeProgram(programs),
           ...(changed.some(({ path }) => path.startsWith(".github/workflows/")) ? [[WORKFLOW_NEEDS]] : []),
         ];
   if (changed.length === 0 && place.cwd.startsWith(place.root + sep)) {
     summary.push([`That is the team of ${place.root}. To give this folder its own, add "." to the command.`]);
   }
-  return [...summary, [], ...nextSteps(place, squad)];
+  return [...summary, [], ...nextSteps(place, squad, programs.chosen ? [DRAFT, RUN] : [STATUS, START])];
 }
 
 function describeProject({ type, testCommand, specFolders }: InitResult): string {
@@ -40,19 +55,32 @@ function describeProject({ type, testCommand, specFolders }: InitResult): string
   return `Project: ${label}. Tests: ${testCommand ?? "none found"}. Specs: ${specFolders.join(", ") || "none found"}.`;
 }
 
-function nextSteps({ root, cwd }: { root: string; cwd: string }, { onPath, script }: SquadAccess): Line[] {
+function describeProgram({ chosen, installed }: Programs): Line[] {
+  if (!chosen) return [];
+  const title = installed.find(({ name }) => name === chosen)?.title ?? chosen;
+  const others = installed.map(({ name }) => name).filter((name) => name !== chosen);
+  const choice = others.length > 0 ? ` For another (${others.join(", ")}), change team.program in the config.` : "";
+  return [[`${title} does its tasks, on your own login.${choice}`]];
+}
+
+function nextSteps(
+  { root, cwd }: { root: string; cwd: string },
+  { onPath, script }: SquadAccess,
+  steps: Step[],
+): Line[] {
+  const width = Math.max(...steps.map(([name]) => name.length));
   const step = (text: string, remark?: string): Line => ["  ", command(text), remark ? quiet(`  # ${remark}`) : ""];
   const path = relative(cwd, root);
   const inside = /^(\.\.[\\/]?)*$/.test(path);
   const commands = (squad: string): Line[] => [
     ...(inside ? [] : [step(shellCommand("cd", pathArgument(path)))]),
-    ...NEXT_COMMANDS.map(([name, remark]) => step(`${squad} ${name.padEnd(6)}`, remark)),
+    ...steps.map(([name, remark]) => step(`${squad} ${name.padEnd(width)}`, remark)),
   ];
   if (onPath === "this") return [["Next:"], ...commands("squad")];
   const trouble = onPath === "other" ? "on your PATH is another tool or version" : "is not installed";
   return [
     [`The squad command ${trouble}. To get it, run this in a clone of Squad's repository:`],
-    step('npm install --global "git+file://$PWD"'),
+    step('npm install --global --allow-git=all "git+file://$PWD"'),
     ...(script
       ? [["Until then:"], ...commands(shellCommand("node", script))]
       : [["Then, from here:"], ...commands("squad")]),

@@ -1,5 +1,7 @@
 import { resolve } from "node:path";
 import { findProjectRoot } from "@squad/config";
+import { programsOnPath } from "@squad/programs";
+import { howToInstall } from "@squad/programs/internal";
 import { type InitChoices, type Inspection, initProject, inspectProject, TEAMS } from "@squad/scaffold";
 import { UsageError } from "../../../errors.ts";
 import type { Outcome } from "../../../output/print.ts";
@@ -32,7 +34,12 @@ export async function setUp(request: SetUpRequest): Promise<Outcome | undefined>
   if (!settled && (request.json || !process.stdin.isTTY || !process.stdout.isTTY)) {
     throw new UsageError("There is no terminal to ask questions in. Add --yes to take the defaults.");
   }
-  const choices = settled ? given : await (await import("./questions.ts")).askForChoices(found, given, options.team);
+  const installed = programsOnPath();
+  // A config that exists is not rewritten, so it is offered no program.
+  const offered = options.with || found.config ? [] : installed;
+  const choices = settled
+    ? { ...given, program: given.program ?? offered[0]?.name }
+    : await (await import("./questions.ts")).askForChoices(found, given, options.team, offered);
   if (!choices) {
     process.exitCode = INTERRUPTED;
     return undefined;
@@ -40,15 +47,23 @@ export async function setUp(request: SetUpRequest): Promise<Outcome | undefined>
   const data = await uninterrupted(() => initProject(root, choices));
   if (options.workflows === true && !found.workflows.includes("ci") && !found.config) request.warn(whyNoCi(found));
   for (const warning of data.warnings) request.warn(warning);
-  return { data, view: () => report(data, { root, cwd }, findSquad(request.squadScript)) };
+  const program = found.config ? null : (choices.program ?? null);
+  if (program && !installed.some(({ name }) => name === program))
+    request.warn(`${program} is not on your PATH. ${howToInstall(program)}`);
+  const squad = request.json ? null : await findSquad(request.squadScript);
+  return {
+    data: { ...data, program },
+    view: () => (squad ? report(data, { root, cwd }, squad, { chosen: program, installed }) : []),
+  };
 }
 
-function choicesOf({ team, agents, workflows, format }: InitOptions, found: Inspection): InitChoices {
+function choicesOf({ team, agents, workflows, format, with: program }: InitOptions, found: Inspection): InitChoices {
   const preset = team && team !== "custom" ? TEAMS[team] : undefined;
   return {
     agents: preset ? [...preset, ...(agents ?? [])] : agents,
     workflows: workflows === true ? found.workflows : workflows === false ? [] : workflows,
     format,
+    program: program === "none" ? undefined : program,
   };
 }
 
