@@ -3,7 +3,7 @@ export type { AgentFields } from "./agents/agents.ts";
 export type { Agent } from "./agents/roster.ts";
 export type { LogEntry } from "./events.ts";
 export type { SpecHealth, TeamOptions } from "./options.ts";
-export type { Conflict, Plan, PlannedTask } from "./plan/plan.ts";
+export type { Conflict, Parallelism, Plan, PlannedTask, PlanWarning } from "./plan/plan.ts";
 export type { AppliedPlan, PlanOptions } from "./plan/plan-targets.ts";
 export { planWaves } from "./plan/plan-waves.ts";
 export { RunError } from "./run/run-error.ts";

@@ -3,7 +3,6 @@ import { describe, expect, test } from "vitest";
 import { nameRun } from "../src/run/run-record.ts";
 import { byUrgency, nextStarts } from "../src/run/schedule.ts";
 import { checkScope } from "../src/run/scope.ts";
-import { tickBox } from "../src/run/tick-box.ts";
 
 const task = (id: string, files: string[] = [], dependsOn: string[] = [], agent: string | null = null) => ({
   id,
@@ -71,16 +70,6 @@ test("scope: only an unmerged task that does not wait for this one keeps its fil
     drift: ["n", "l", "free", "../src/a/x.ts"],
   });
   expect(checkScope(mine, changed, unmerged, true).refused).toHaveLength(5);
-});
-
-test.each([
-  ["UTF-8 with a BOM", (text: string) => Buffer.from(`\ufeff${text}`)],
-  ["Latin-1", (text: string) => Buffer.from(text, "latin1")],
-  ["UTF-16 LE", (text: string) => Buffer.from(`\ufeff${text}`, "utf16le")],
-  ["UTF-16 BE", (text: string) => Buffer.from(`\ufeff${text}`, "utf16le").swap16()],
-])("a tick changes one byte of a list in %s", (_, encode) => {
-  const list = (mark: string) => encode(`# Café [draft]\r\n\r\n- [ ] T1 [P] Crème\r\n- [${mark}] T2 [P] Brûlée\r\n`);
-  expect(tickBox(list(" "), "T2", "Reworded since")).toEqual(list("x"));
 });
 
 test("a run's name is safe, and clashes with no branch", () => {

@@ -1,9 +1,14 @@
+import { markDone } from "@squad/formats/internal";
 import { expect, test } from "vitest";
-import { tickTask } from "../src/plan/task-list.ts";
 import { idsOf, tempTeam } from "./temp-team.ts";
 
 const planOf = async (text: string | Uint8Array, all = false) =>
   (await tempTeam({ "x/tasks.md": text })).plan(["x/tasks.md"], { all });
+
+const tickTask = (text: string, id: string) =>
+  markDone({ id: `tasks.md#${id}`, title: "" }, (path) =>
+    path === "tasks.md" ? Buffer.from(text) : null,
+  )[0]?.bytes.toString() ?? text;
 
 const SPEC_KIT = `# Tasks
 - [P] can run in parallel
@@ -79,16 +84,16 @@ test("a heading with a box is a task, and holds what is below it", async () => {
 
 test("a list with no boxes is named, unless it is one of a folder", async () => {
   const t = await tempTeam({ "x/a/tasks.md": "1. One\n", "x/b/tasks.md": "- [ ] T1 Two\n" });
-  await expect(t.plan(["x/a/tasks.md"])).rejects.toThrow("x/a/tasks.md has no boxes");
-  await expect(t.plan(["x/a"])).rejects.toThrow("x/a/tasks.md has no boxes");
+  await expect(t.plan(["x/a/tasks.md"])).rejects.toThrow("x/a/tasks.md:1: It has no boxes");
+  await expect(t.plan(["x/a"])).rejects.toThrow("x/a/tasks.md:1: It has no boxes");
   expect(idsOf(await t.plan(["x"]))).toEqual([["T1"]]);
 });
 
-test("a list whose tasks would be missed is refused with the cause", async () => {
+test("headings are tasks, unless the boxes have ids of their own", async () => {
   const headings = "### T001: Model\n- [ ] It compiles\n### T002 [P]: View\nIn `src/view.ts`.\n";
-  await expect(planOf(headings)).rejects.toThrow("ticked if it is done: ### [ ] T002");
-  await expect(planOf("- [] 1. Model\n")).rejects.toThrow("[] lacks its space");
-  expect(idsOf(await planOf("## T1 Model\n- [ ] Tables\n## T2 View\n- [ ] Form\n"))).toEqual([["n1"], ["n2"]]);
+  expect(idsOf(await planOf(headings))).toEqual([["T001"], ["T002"]]);
+
+  expect(idsOf(await planOf("## T1 Model\n- [ ] Tables\n## T2 View\n- [ ] Form\n"))).toEqual([["T1"], ["T2"]]);
   expect(idsOf(await planOf("- [ ] T1 Model\n## Notes\n### T1: Model\nKeep it small.\n"))).toEqual([["T1"]]);
 });
 

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { statSync } from "node:fs";
 import { hostname } from "node:os";
 import { isDeepStrictEqual } from "node:util";
+import { filesInTask } from "@squad/formats/internal";
 import {
   type Bead,
   type BeadsFile,
@@ -14,7 +15,6 @@ import {
 import { Change } from "../change.ts";
 import { isListTask } from "../files/project-files.ts";
 import type { TeamOptions } from "../options.ts";
-import { filesInTask } from "../plan/task-text.ts";
 import { endSessionIfDone } from "../sessions.ts";
 import { isClaimed } from "../tasks/kinds.ts";
 import { freeAgent } from "../tasks/release.ts";

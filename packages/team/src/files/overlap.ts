@@ -5,24 +5,30 @@ const WILDCARD = /[*?[{]/;
 const FILE_NAME = /[*?][^/]*$|[^/.]\.[a-z{][^./]*$|(^|\/)(Docker|Gem|[Jj]ust|[Mm]ake|Proc|Rake)file$/;
 // Matching takes a name's length to the power of the stars in the glob.
 const MANY_STARS = /(\*[^*]+){4}/;
+// From the start, or from the end where negative.
+const SEGMENTS_COMPARED = [-1, 1, -2, 2, 0, 3, 4, -3, 5];
 
 /** A declared path, folder or glob, ready to be compared. Letter case is ignored, as many file systems do. */
 export class FilePattern {
+  static readonly SLOTS: number = 2 * SEGMENTS_COMPARED.length;
+
   /** The part before any wildcard, in whole segments. */
   readonly base: string;
-  readonly #text: string;
-  readonly #isGlob: boolean;
+  /** In lower case, with no empty segments. */
+  readonly text: string;
+  readonly isGlob: boolean;
   readonly #mayBeFolder: boolean;
+  #segments: string[] | undefined;
 
   constructor(written: string) {
-    this.#text = written
+    this.text = written
       .normalize("NFC")
       .toLowerCase()
       .replace(/(?<=^|\/)\.?(\/|$)/g, "")
       .replace(/\/$/, "");
-    const wildcard = this.#text.search(WILDCARD);
-    this.#isGlob = wildcard >= 0;
-    this.base = this.#isGlob ? this.#text.slice(0, Math.max(0, this.#text.lastIndexOf("/", wildcard))) : this.#text;
+    const wildcard = this.text.search(WILDCARD);
+    this.isGlob = wildcard >= 0;
+    this.base = this.isGlob ? this.text.slice(0, Math.max(0, this.text.lastIndexOf("/", wildcard))) : this.text;
     this.#mayBeFolder = !FILE_NAME.test(written);
   }
 
@@ -30,24 +36,34 @@ export class FilePattern {
   overlaps(other: FilePattern): boolean {
     if (!holds(this.base, other.base) && !holds(other.base, this.base)) return false;
     // Brackets may be part of a name, and a folder may be named like a file.
-    if (holds(this.#text, other.#text) || holds(other.#text, this.#text)) return true;
-    return (!this.#isGlob && !other.#isGlob) || pathsMeet(this.#reach(), other.#reach());
+    if (holds(this.text, other.text) || holds(other.text, this.text)) return true;
+    return (!this.isGlob && !other.isGlob) || pathsMeet(this.#reach(), other.#reach());
   }
 
   /** Whether this names the file, or a folder that holds it. */
   covers(file: string): boolean {
-    const path = new FilePattern(file).#text;
-    return holds(this.#text, path) || (this.#isGlob && pathsMeet(this.#reach(), path.split("/"), matches));
+    const path = new FilePattern(file).text;
+    return holds(this.text, path) || (this.isGlob && pathsMeet(this.#reach(), path.split("/"), matches));
+  }
+
+  /** The start, or the end reversed, of one segment. Where two globs meet, one's text starts with the other's in each slot. */
+  fixedText(slot: number): string {
+    const [segments, place] = [this.#reach(), SEGMENTS_COMPARED[slot >> 1] ?? 0];
+    const passed = place < 0 ? segments.slice(place) : segments.slice(0, place + 1);
+    const [start, end] = fixedEnds(passed.includes("**") ? "" : (segments.at(place) ?? ""));
+    return slot % 2 === 0 ? start : end.split("").reverse().join("");
   }
 
   /** Its segments, and `**` after them if it looks like a folder. */
   #reach(): string[] {
+    if (this.#segments) return this.#segments;
     // Braces that span folders are not taken apart: anything below them may match.
-    const segments = this.#text
+    const segments = this.text
       .replace(/[^/{]*\{[^}]*\/.*/s, "**")
       .split("/")
       .filter(Boolean);
-    return this.#mayBeFolder ? [...segments, "**"] : segments;
+    this.#segments = this.#mayBeFolder ? [...segments, "**"] : segments;
+    return this.#segments;
   }
 }
 

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { isAbsolute, relative, resolve } from "node:path";
-import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { readSpec } from "@squad/formats";
+import { decode } from "@squad/formats/internal";
 import type { TaskRecord } from "@squad/registry";
 import type { TeamOptions } from "../options.ts";
 import { TeamError } from "../team-error.ts";
@@ -22,12 +22,19 @@ export function projectPath(root: string, written: string): string {
 
 /** Null if there is no such file. */
 export function readProjectText(root: string, path: string): string | null {
+  const bytes = readProjectBytes(root, path);
+  return bytes && decode(bytes);
+}
+
+/** Null if there is no such file in the project. */
+export function readProjectBytes(root: string, path: string): Buffer | null {
+  if (path.includes("\0") || inProject(root, path) === null) return null;
   const file = resolve(root, path);
   try {
     const stats = statSync(file);
     if (!stats.isFile()) return null;
     if (stats.size > MAX_SPEC_BYTES) throw new TeamError("bad-input", `${path} is over the limit of 10 MB. Split it.`);
-    return legacyHookDecode(readFileSync(file));
+    return readFileSync(file);
   } catch (error) {
     if (["ENOENT", "ENOTDIR", "ENAMETOOLONG"].includes(String((error as NodeJS.ErrnoException).code))) return null;
     throw error;
@@ -41,7 +48,7 @@ export function specPathOf({ root, locateSpec }: TeamOptions, task: Pick<TaskRec
   return path && (locateSpec?.(path) ?? path);
 }
 
-/** Whether the task is a box of a task list, which is then its `spec`. */
+/** Whether the task is one of several in a file, which is then its `spec`. */
 export function isListTask({ id, spec }: Pick<TaskRecord, "id" | "spec">): boolean {
   return spec !== null && id.startsWith(`${spec}#`);
 }

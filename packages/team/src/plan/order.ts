@@ -10,6 +10,8 @@ export function inOrder<Node extends { id: string }>(
   const ordered: Node[] = [];
   const states = new Map<Node, "entered" | "done">();
   const path: { node: Node; waits: readonly Node[]; next: number }[] = [];
+  // Many nodes may share one long list, which is walked once.
+  const walked = new Set<readonly Node[]>();
   function enter(node: Node): void {
     const state = states.get(node);
     if (state === "done") return;
@@ -18,7 +20,8 @@ export function inOrder<Node extends { id: string }>(
       throw cycleError([...ids.slice(ids.indexOf(node.id)), node.id]);
     }
     states.set(node, "entered");
-    path.push({ node, waits: waitsFor(node), next: 0 });
+    const waits = waitsFor(node);
+    path.push({ node, waits, next: walked.has(waits) ? waits.length : 0 });
   }
   for (const start of starts) {
     enter(start);
@@ -27,6 +30,7 @@ export function inOrder<Node extends { id: string }>(
       if (node) enter(node);
       else {
         path.pop();
+        walked.add(step.waits);
         states.set(step.node, "done");
         ordered.push(step.node);
       }

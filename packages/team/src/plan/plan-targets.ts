@@ -8,6 +8,7 @@ import { readWorkspaceHeads } from "../files/workspace.ts";
 import type { TeamOptions } from "../options.ts";
 import { describeSession, endSessionIfDone, type Session, startSession } from "../sessions.ts";
 import { giveTask } from "../tasks/claim.ts";
+import { isReserved } from "../tasks/kinds.ts";
 import { AgentName, validate } from "../validate.ts";
 import { type LoadedTargets, loadTargets } from "./load-targets.ts";
 import type { Plan } from "./plan.ts";
@@ -70,12 +71,18 @@ async function makePlan(
   const isFree = ({ state, task }: AgentRecord): boolean =>
     state === "idle" || (state !== "dead" && ids.has(task ?? ""));
   const team = agents?.length ? agents : known.filter(isFree).map(({ name }) => name);
+  for (const task of all ? [] : loaded.tasks) {
+    const record = loaded.records.get(task.id);
+    if (record?.status !== "open" || record.assignee === null) continue;
+    if (isReserved(record, team)) task.onHold ??= `assigned to ${record.assignee}`;
+    else Object.assign(task, { agent: record.assignee, reserved: true });
+  }
   if (route && team.length > 0) {
     for (const task of loaded.tasks) {
-      task.agent ??= route([task.title, ...(loaded.graph.tasks.get(task.id)?.labels ?? [])].join(" "));
+      task.agent ??= route([task.title, ...(loaded.records.get(task.id)?.labels ?? [])].join(" "));
     }
   }
-  return { plan: planWaves(loaded.tasks, { agents: team, strict }), loaded };
+  return { plan: { ...planWaves(loaded.tasks, { agents: team, strict }), warnings: loaded.warnings }, loaded };
 }
 
 /** A task stays open if its agent is busy, or if claimed work outside the wave holds its files. */

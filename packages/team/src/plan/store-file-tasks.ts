@@ -1,17 +1,17 @@
 import { isDeepStrictEqual } from "node:util";
+import type { SourceTask } from "@squad/formats/internal";
 import type { TaskRecord } from "@squad/registry";
 import type { Change } from "../change.ts";
 import { isListTask } from "../files/project-files.ts";
 import { isClaimed } from "../tasks/kinds.ts";
 import { freeAgent } from "../tasks/release.ts";
 import { TeamError } from "../team-error.ts";
-import type { FileTask } from "./file-task.ts";
 import { edgesOf, isFromFile, type LoadedTargets } from "./load-targets.ts";
 
 /** Brings the store in line with the specs and task lists that were planned. */
 export async function storeFileTasks(change: Change, loaded: LoadedTargets): Promise<void> {
   const { writer, now } = change;
-  const { graph, dropped } = loaded;
+  const { records, dropped } = loaded;
   const stored = await writer.tasks({ ids: loaded.fromFiles.map(({ id }) => id) });
   const before = new Map(stored.map((task) => [task.id, task]));
   refuseRenumberedClaims(stored, loaded.fromFiles);
@@ -20,7 +20,7 @@ export async function storeFileTasks(change: Change, loaded: LoadedTargets): Pro
   const fromFiles = loaded.fromFiles.filter(({ id }) => planned.has(id) || before.has(id));
   const ids = fromFiles.map(({ id }) => id);
   const changed = ids
-    .flatMap((id) => graph.tasks.get(id) ?? [])
+    .flatMap((id) => records.get(id) ?? [])
     .concat(dropped)
     .filter((task) => !isDeepStrictEqual(task, before.get(task.id)))
     .map(
@@ -41,12 +41,12 @@ export async function storeFileTasks(change: Change, loaded: LoadedTargets): Pro
   );
   const inFiles = new Set(ids);
   const edges = await writer.dependencies({ of: ids });
-  await writer.removeDependencies(edges.filter((edge) => isFromFile(edge, inFiles, graph.tasks)));
+  await writer.removeDependencies(edges.filter((edge) => isFromFile(edge, inFiles, records)));
   await writer.addDependencies(fromFiles.flatMap(edgesOf));
 }
 
 /** If a claimed task's id passed to another box, its agent would close work that nobody has done. */
-function refuseRenumberedClaims(stored: TaskRecord[], fromFiles: FileTask[]): void {
+function refuseRenumberedClaims(stored: TaskRecord[], fromFiles: SourceTask[]): void {
   for (const { id, spec, title } of stored.filter((task) => isClaimed(task) && isListTask(task))) {
     const namesakes = fromFiles.filter((task) => task.spec === spec && task.title === title).map((task) => task.id);
     if (namesakes.length === 0 || namesakes.includes(id)) continue;

@@ -1,6 +1,8 @@
-import { cpSync, existsSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, realpathSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { markDone } from "@squad/formats/internal";
 import type { Worktree } from "@squad/git";
+import { readProjectBytes } from "../files/project-files.ts";
 import { mergeMessage } from "./run-branch.ts";
 import { projectPathOf, type RunContext, supervise } from "./run-context.ts";
 import { RunError } from "./run-error.ts";
@@ -9,7 +11,6 @@ import { type Setback, setbacks, someOf } from "./setback.ts";
 import { runShell } from "./shell.ts";
 import type { TaskLog } from "./task-log.ts";
 import { INBOX } from "./task-worktree.ts";
-import { tickBox } from "./tick-box.ts";
 
 interface Delivery {
   task: RunTask;
@@ -102,12 +103,13 @@ export class MergeQueue {
   }
 
   /** A list that is not committed is left out: adding it would get in the way of the user's own merge. */
-  #tick({ spec, box, title }: RunTask): boolean {
-    if (spec === null || box === null) return false;
-    const file = join(this.worktree.folder, spec);
-    if (!existsSync(file) || !this.#isInside(file)) return false;
-    writeFileSync(file, tickBox(readFileSync(file), box, title));
-    return true;
+  #tick(task: RunTask): boolean {
+    const { folder } = this.worktree;
+    const edits = markDone(task, (path) =>
+      this.#isInside(join(folder, path)) ? readProjectBytes(folder, path) : null,
+    );
+    for (const { path, bytes } of edits) writeFileSync(join(folder, path), bytes);
+    return edits.length > 0;
   }
 
   async #addDecisions({ id }: RunTask): Promise<boolean> {

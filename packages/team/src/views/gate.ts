@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { readSpec } from "@squad/formats";
+import { locateDependency } from "@squad/formats/internal";
 import type { TeamReader } from "@squad/registry";
 import { type Overlap, overlapsWith, readClaims } from "../files/claimed-files.ts";
-import { declaredFiles, projectPath, readProjectText, specPathOf } from "../files/project-files.ts";
+import { declaredFiles, projectPath, readProjectBytes, readProjectText, specPathOf } from "../files/project-files.ts";
 import type { SpecHealth, TeamOptions } from "../options.ts";
-import { locateDependency } from "../plan/spec-tasks.ts";
 import { isFinished, isWork } from "../tasks/kinds.ts";
 import { TaskGraph } from "../tasks/task-graph.ts";
 import { TeamError } from "../team-error.ts";
@@ -70,7 +70,10 @@ async function specsAfter({ root, listSpecs }: TeamOptions, spec: string): Promi
   return ((await listSpecs?.()) ?? []).filter((other) => {
     const text = readProjectText(root, other) ?? "";
     return (
-      /depends.?on/i.test(text) && readSpec(text).dependsOn.some((id) => locateDependency(root, other, id) === spec)
+      /depends.?on/i.test(text) &&
+      readSpec(text).dependsOn.some(
+        (id) => locateDependency((path) => readProjectBytes(root, path), other, id) === spec,
+      )
     );
   });
 }

@@ -1,0 +1,94 @@
+const ARROW = /[-─═=]*(?:→|⟶|➜|⇒|▶|►|[-─=]>)/;
+const BRANCH = /^([\s│|]*)[├└+\\`][-─]/;
+const DOWN = /^[\s│|]*[↓▼v⬇][\s│|↓▼v]*$/;
+const CLAUSE_END =
+  /\s[-–—]\s|[;；。()（）]|\.\s|,? (?:but|while|though|although|however)\b|, (?=(?:can|may|no|not|independent|should|blocks|enables)\b)/i;
+// A clause that names another part, and does not wait for it.
+const NO_WAIT =
+  /\b(?:no|not|none|without|independent(?:ly)? (?:of|from)|parallel\w*|concurrent\w*|alongside|simultaneous\w*|may|might|optional\w*|can (?:integrate|use|reuse))\b|无|無|不依|并行|並行|並列|独立于|병렬|paralel/i;
+const REVERSED =
+  /\b(?:blocks|unblocks|enables|before|(?:required|needed|used) (?:by|for)|(?:prerequisite|foundation|basis) (?:for|of))\b|阻塞/i;
+const ONLY_A_CHOICE = /\b(?:or sequential\w*|priority order|recommended|suggested|single developer)\b/i;
+
+interface Stated<Name> {
+  waiting: Name[];
+  on: Name[];
+}
+
+/** Reads sentences, tables, arrows and drawn trees that say what waits for what. `named` finds the names in a text. */
+export function readStatedOrder<Name>(lines: string[], named: (words: string) => Name[]): Stated<Name>[] {
+  const stated: Stated<Name>[] = [];
+  const drawn: { indent: number; names: Name[] }[] = [];
+  let subject: { indent: number; names: Name[] } | undefined;
+  let columns: string[] = [];
+  let pointsDown = false;
+
+  function readClauses(waiting: Name[], words: string): void {
+    for (const clause of words.split(CLAUSE_END)) {
+      if (NO_WAIT.test(clause)) continue;
+      const [before = "", after = ""] = clause.split(REVERSED);
+      stated.push({ waiting, on: named(before) }, { waiting: named(after), on: waiting });
+    }
+  }
+
+  /** "US2 (P2): needs US1", "US2 depends on US1". Gives what the line is about. */
+  function readSentence(line: string): Name[] {
+    const cut = line
+      .replace(/[(（][^()（）]*[)）]/g, (aside) => " ".repeat(aside.length))
+      .search(
+        /[:：←]|<-|\b(?:depends?|requires?|needs?|must|can|should|after|builds?|extends?|blocks?|before|enables?|is|are)\b|依赖|依賴|は|$/i,
+      );
+    const asides =
+      line.slice(0, cut).match(/[(（][^()（）]*\b(?:depends?|requires?|needs?|after)\b[^()（）]*[)）]/gi) ?? [];
+    const names = named(asides.reduce((head, aside) => head.replace(aside, ""), line.slice(0, cut)));
+    readClauses(names, asides.join("") + line.slice(cut));
+    return names;
+  }
+
+  for (const line of lines) {
+    if (!line.trim() || ONLY_A_CHOICE.test(line)) continue;
+    const cells = /^\s*\|.*\|.*\|\s*$/.test(line) && /[\p{L}]/u.test(line) ? line.split("|").slice(1, -1) : null;
+    if (cells) {
+      const waiting = named(cells[0] ?? "");
+      if (waiting.length === 0 && cells.some((cell) => /depend|requires|after|block|prereq|依/i.test(cell)))
+        columns = cells;
+      for (const [index, head] of columns.entries()) {
+        if (index === 0) continue;
+        if (/^\W*blocks/i.test(head)) readClauses(waiting, `blocks ${cells[index]}`);
+        else if (/depend|requires|after|blocked|prereq|依/i.test(head)) readClauses(waiting, cells[index] ?? "");
+      }
+      continue;
+    }
+    if (DOWN.test(line)) pointsDown = true;
+    if (!/[\p{L}\p{N}]/u.test(line)) continue;
+    const branch = BRANCH.exec(line);
+    const indent = branch ? (branch[1]?.length ?? 0) + 1 : line.search(/\S/);
+    const steps = line.replace(/^[^\p{L}\p{N}]+/u, "").split(ARROW);
+    const own = readSentence(steps[0] ?? "");
+    let last = own;
+    for (const step of steps.slice(1)) {
+      // "US2 → depends on US1" points the other way.
+      if (/^\W*(?:depends?|requires?|needs?|after|can|no|independent)\b/i.test(step)) readClauses(last, step);
+      else {
+        const names = readSentence(step);
+        stated.push({ waiting: names, on: last });
+        if (names.length > 0) last = names;
+      }
+    }
+    if (pointsDown && !branch) stated.push({ waiting: own, on: drawn.at(-1)?.names ?? [] });
+    while ((drawn.at(-1)?.indent ?? -1) >= indent) drawn.pop();
+    if (branch) stated.push({ waiting: own, on: drawn.at(-1)?.names ?? [] });
+    drawn.push({ indent, names: last });
+    // "Depends on: US1" on a line of its own is about the name above it.
+    if (own.length > 0) subject = { indent: /^\s*(?:#|\*\*)/.test(line) ? -1 : indent, names: own };
+    else if (
+      subject &&
+      indent > subject.indent &&
+      /^\W*(?:depend|requires|needs|prereq|blocks|blocked|after)/i.test(line)
+    ) {
+      readClauses(subject.names, line);
+    } else if (subject && indent <= subject.indent) subject = undefined;
+    pointsDown = false;
+  }
+  return stated.filter(({ waiting, on }) => waiting.length > 0 && on.length > 0);
+}
