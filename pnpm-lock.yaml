@@ -466,6 +466,9 @@ importers:
       js-yaml:
         specifier: ^5.6.1
         version: 5.6.1
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
       picomatch:
         specifier: ^4.0.7
         version: 4.0.7

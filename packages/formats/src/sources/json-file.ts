@@ -1,5 +1,5 @@
+import { findNodeAtLocation, type JSONPath, type Node, type ParseError, parseTree } from "jsonc-parser";
 import * as v from "valibot";
-import { type JSONPath, type JsonNode, locateValues } from "./json-nodes.ts";
 import { linesOf, type Mark, type ReadFile, SourceError, textAt } from "./task-source.ts";
 
 export interface JsonFile {
@@ -30,10 +30,15 @@ function asText(value: unknown): string {
 export function parseJson(path: string, read: ReadFile, text: string = textAt(read, path)): JsonFile {
   const lineAtOffset = (offset: number): number => linesOf(text.slice(0, offset)).length;
   let value: unknown;
-  let tree: JsonNode | undefined;
-  const nodeAt = (place: JSONPath): JsonNode | undefined => {
-    tree ??= locateValues(text);
-    return place.reduce<JsonNode | undefined>((node, key) => node?.children.get(key), tree);
+  let tree: Node | undefined;
+  const errors: ParseError[] = [];
+  const nodeAt = (place: JSONPath): Node | undefined => {
+    try {
+      tree ??= parseTree(text, errors, { disallowComments: true });
+    } catch {
+      throw new SourceError("bad-input", `${path} is nested too deeply to be a task list.`);
+    }
+    return tree && findNodeAtLocation(tree, place);
   };
   const lineAt = (place: JSONPath): number => {
     const node = nodeAt(place);
@@ -41,9 +46,12 @@ export function parseJson(path: string, read: ReadFile, text: string = textAt(re
   };
   try {
     value = JSON.parse(text);
-  } catch (error) {
-    const at = Number(/position (\d+)/.exec(String(error))?.[1] ?? 0);
-    throw new SourceError("bad-input", `${path}:${lineAtOffset(at)}: This is not valid JSON. Mend it there.`);
+  } catch {
+    nodeAt([]);
+    throw new SourceError(
+      "bad-input",
+      `${path}:${lineAtOffset(errors[0]?.offset ?? 0)}: This is not valid JSON. Mend it there.`,
+    );
   }
   return {
     value,
@@ -70,9 +78,9 @@ export function parseJson(path: string, read: ReadFile, text: string = textAt(re
       const [key, written] = [`${place.length}.${field}.${place.length > 3 ? place.at(-1) : ""}`, JSON.stringify(done)];
       const node = nodeAt([...place, field]);
       if (node) return [{ path, key, start: node.offset, end: node.offset + node.length, done: written }];
-      const last = [...(nodeAt(place)?.children.values() ?? [])].at(-1);
+      const last = nodeAt(place)?.children?.at(-1);
       if (!last || !isNeeded) return [];
-      const space = /\s*$/.exec(text.slice(Math.max(0, last.keyOffset - 200), last.keyOffset))?.[0];
+      const space = /\s*$/.exec(text.slice(Math.max(0, last.offset - 200), last.offset))?.[0];
       const end = last.offset + last.length;
       return [{ path, key: `new ${key}`, start: end, end, done: `,${space}"${field}": ${written}` }];
     },
