@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { cpSync, existsSync, lstatSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { refOf } from "./branches.ts";
@@ -162,6 +163,34 @@ export class ReusedWorktree extends Worktree {
     const saved = await this.commitIndex(branch, message);
     await this.detach(saved.commit);
     return saved;
+  }
+
+  /**
+   * The tree of `start` with those changed files that `takes` accepts. Null if there are none. It works on a copy of
+   * the index, so others may use git in the worktree meanwhile.
+   */
+  async treeOfFiles(start: string, takes: (path: string) => boolean): Promise<string | null> {
+    const index = join(this.locate(), `index-${randomUUID()}`);
+    const git = (args: string[], input?: string): Promise<string> => this.git(args, input, { GIT_INDEX_FILE: index });
+    try {
+      cpSync(join(this.locate(), "index"), index, { preserveTimestamps: true });
+      // A file that the worker added against the ignore rules is known only to the index.
+      const added = await git(["diff-index", "--cached", "--name-only", "-z", "--diff-filter=A", start, "--"]);
+      await git(["read-tree", "--reset", start]);
+      const listed = await git(["ls-files", "-z", "--modified", "--deleted", "--others", "--exclude-standard"]);
+      const paths = [...new Set(fields(added + listed))].filter((path) => !path.endsWith("/") && takes(path));
+      if (paths.length === 0) return null;
+      await git(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], lines(paths));
+      return (await git(["write-tree"])).trim();
+    } finally {
+      rmSync(index, { force: true });
+    }
+  }
+
+  /** Whether a merge of `commit` is under way or has been committed. */
+  async holdsMergeOf(commit: string): Promise<boolean> {
+    const [head, merging] = await this.resolve(["HEAD", "MERGE_HEAD"]);
+    return merging === commit || (Boolean(head) && this.branches.isAncestor(commit, `${head}`));
   }
 
   /** A branch's commit and tree, and its commit's message. Null if there is no such branch. */

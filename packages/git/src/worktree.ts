@@ -168,13 +168,13 @@ export class Worktree {
     return answers.split("\n").map((answer) => (/^[0-9a-f]+$/.test(answer) ? answer : null));
   }
 
-  protected async git(args: readonly string[], input?: string): Promise<string> {
-    return (await this.gitBytes(args, input)).toString();
+  protected async git(args: readonly string[], input?: string, variables?: NodeJS.ProcessEnv): Promise<string> {
+    return (await this.gitBytes(args, input, variables)).toString();
   }
 
-  protected gitBytes(args: readonly string[], input?: string): Promise<Buffer> {
+  protected gitBytes(args: readonly string[], input?: string, variables?: NodeJS.ProcessEnv): Promise<Buffer> {
     const located = [`--git-dir=${this.locate()}`, `--work-tree=${this.top}`, ...this.branches.settings, ...args];
-    return runGitForBytes(this.top, located, input);
+    return runGitForBytes(this.top, located, input, variables);
   }
 
   protected locate(): string {

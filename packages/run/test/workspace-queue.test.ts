@@ -16,7 +16,7 @@ test("a batch is one merge commit for each task, and verify sees all of it on to
     base,
     entries.map((entry) => ({
       ...entry,
-      edit: (files) => files.rewrite("list", (old) => Buffer.from(old + entry.task)),
+      edit: (files) => files.rewrite((read) => [{ path: "list", bytes: Buffer.from(read("list") + entry.task) }]),
     })),
   );
   const top = merged[1]?.commit as string;
@@ -140,7 +140,12 @@ test("a tick is not written through a link", async () => {
   });
   const { commit } = await attempt(task("a"), { a: "a" });
   await queue.stack(base, [
-    { task: "a", commit, message: "a", edit: (files) => files.rewrite("linked/list", () => Buffer.from("x")) },
+    {
+      task: "a",
+      commit,
+      message: "a",
+      edit: (files) => files.rewrite(() => [{ path: "linked/list", bytes: Buffer.from("x") }]),
+    },
   ]);
   expect(project.read("../outside/list")).toBe("mine");
 });

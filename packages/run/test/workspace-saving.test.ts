@@ -61,7 +61,10 @@ test("a worker's tick of its own box is dropped, and its decisions wait for the 
   const worktree = workspace.agent("ada");
   await worktree.begin(task("a"), [base]);
   new TestProject(worktree.folder).writeAll({ list: "[x]", ".squad/decisions/inbox/note.md": "why" });
-  const saved = await worktree.save({ message: "a", ownBox: { file: "list", revise: (before) => before } });
+  const saved = await worktree.save({
+    message: "a",
+    ownBox: (before) => [{ path: "list", bytes: before("list") ?? Buffer.of() }],
+  });
   expect([saved.changed, kept.read("a.decisions/note.md")]).toEqual([[], "why"]);
 });
 
@@ -121,6 +124,23 @@ test("what is written after a save is committed if the task goes on, and else co
   again.folder.write("later", "2");
   expect((await attempt(task("b"), {})).changed).toEqual([]);
   expect([kept.read("a.late/later"), warnings.length]).toEqual(["2", 1]);
+});
+
+test("a snapshot holds the work so far, and disturbs nothing", async () => {
+  const { workspace, task, attempt, filesOf, project, base } = await tempWorkspace(
+    { gone: "" },
+    { setup: "echo 1 > made" },
+  );
+  const { changed } = await attempt(task("a"), async (folder) => {
+    expect(await workspace.agent("ada").snapshot()).toBeNull();
+    folder.write("half", "half");
+    folder.remove("gone");
+    symlinkSync(project.root, folder.path("outward"));
+    const status = folder.git("status", "--porcelain");
+    expect(filesOf(`${await workspace.agent("ada").snapshot()}`)).toEqual(["README.md", "half"]);
+    expect([folder.git("status", "--porcelain"), folder.git("rev-parse", "HEAD").trim()]).toEqual([status, base]);
+  });
+  expect(changed).toEqual(["gone", "half"]);
 });
 
 test("a change to the user's checkout is noted", async () => {

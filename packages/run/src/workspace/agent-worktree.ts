@@ -15,6 +15,7 @@ import {
   readContents,
   type Save,
   saveWork,
+  snapshotWork,
   sortContents,
   stillOpen,
   withOpenConflicts,
@@ -135,6 +136,11 @@ export class AgentCheckout implements AgentWorktree {
       if (hasVanished(error)) await this.#replace({ keep: false });
       throw error;
     }
+  }
+
+  async snapshot(): Promise<string | null> {
+    const { holding } = this.#checkout;
+    return holding?.saved === null ? snapshotWork(this.#checkout, holding) : null;
   }
 
   async putBack(files: readonly string[]): Promise<SavedWork> {

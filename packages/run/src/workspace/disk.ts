@@ -1,4 +1,13 @@
-import { chmodSync, constants, lstatSync, readdirSync, readlinkSync, rmdirSync, type Stats } from "node:fs";
+import {
+  chmodSync,
+  constants,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmdirSync,
+  type Stats,
+} from "node:fs";
 import { copyFile, mkdir, rm, symlink } from "node:fs/promises";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
@@ -78,6 +87,15 @@ export function removeIfEmpty(folder: string): boolean {
 /** The first folder above `path` that is a link or a file, through which nothing may be written. */
 export function blockerOf(top: string, path: string): string | undefined {
   return foldersAbove(path).find((folder) => statOf(join(top, folder))?.isDirectory() === false);
+}
+
+/** Whether a path is inside `top`, with no link on the way that could lead to the user's own files. */
+export function isPlain(top: string, path: string): boolean {
+  return projectPath(top, path) === path && !blockerOf(top, path) && !statOf(join(top, path))?.isSymbolicLink();
+}
+
+export function readPlain(top: string, path: string): Buffer | null {
+  return isPlain(top, path) && statOf(join(top, path))?.isFile() ? readFileSync(join(top, path)) : null;
 }
 
 /** Copies a file or link from one tree to the same place in another, in place of whatever is in the way. */

@@ -1,14 +1,22 @@
-import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { messageOf } from "@squad/errors";
 import { mergeBase } from "@squad/git/internal";
 import { Checkout } from "./checkout.ts";
 import { runCommand } from "./commands.ts";
 import { someOf, toProject, toTop, type WorkspaceContext } from "./context.ts";
 import { INBOX } from "./copies.ts";
-import { blockerOf, statOf } from "./disk.ts";
+import { isPlain, readPlain } from "./disk.ts";
 import { DisposableCheckout } from "./disposable-checkout.ts";
-import type { CommandFailure, CommandWatch, MergedFiles, QueueWorktree, Stack, StackEntry } from "./workspace.ts";
+import type {
+  CommandFailure,
+  CommandWatch,
+  FileReader,
+  MergedFiles,
+  QueueWorktree,
+  Stack,
+  StackEntry,
+} from "./workspace.ts";
 import { signingFailed, WorkspaceError } from "./workspace-error.ts";
 
 /** Where results are merged and verified, and the only thing that moves the run's branch. */
@@ -137,21 +145,23 @@ export class Queue implements QueueWorktree {
 async function edit({ context, worktree, top, preparation }: Checkout, entry: StackEntry): Promise<boolean> {
   const rewritten: string[] = [];
   let hasDecisions = false;
-  // A merged link could lead to the user's own files.
-  const isPlain = (path: string): boolean =>
-    !path.startsWith("../") && !blockerOf(top, path) && !statOf(join(top, path))?.isSymbolicLink();
+  const read: FileReader = (file) =>
+    preparation.made.has(toTop(context, file)) ? null : readPlain(top, toTop(context, file));
   const files: MergedFiles = {
-    rewrite(file, change): void {
-      const path = toTop(context, file);
-      if (!isPlain(path) || !statOf(join(top, path))?.isFile() || preparation.made.has(path)) return;
-      writeFileSync(join(top, path), change(readFileSync(join(top, path))));
-      rewritten.push(path);
+    rewrite(edits): void {
+      for (const { path: file, bytes } of edits(read)) {
+        const path = toTop(context, file);
+        if (!isPlain(top, path)) continue;
+        mkdirSync(dirname(join(top, path)), { recursive: true });
+        writeFileSync(join(top, path), bytes);
+        rewritten.push(path);
+      }
     },
     async addDecisions(stem, merge): Promise<void> {
       const notes = `${stem}.decisions`;
       if (!existsSync(notes)) return;
       const inbox = toTop(context, INBOX);
-      if (!merge || !isPlain(inbox) || !isPlain(toTop(context, `${INBOX}/../active.md`))) {
+      if (!merge || !isPlain(top, inbox) || !isPlain(top, toTop(context, `${INBOX}/../active.md`))) {
         context.warn(`The decisions of ${entry.task} are not committed. They are in ${notes}`);
         return;
       }

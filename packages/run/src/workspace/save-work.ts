@@ -1,11 +1,12 @@
-import { accessSync, constants, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { accessSync, constants, existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Difference, mergeBase } from "@squad/git/internal";
 import { isWithin } from "@squad/paths";
 import type { Checkout } from "./checkout.ts";
 import { someOf, toProject, toTop } from "./context.ts";
-import { COPY_LIMIT_MB, declaredBy, TaskCopies } from "./copies.ts";
-import { blockerOf, namesIn, outwardTarget, stampOf, statOf } from "./disk.ts";
+import { COPY_LIMIT_MB, declaredBy, INBOX, TaskCopies } from "./copies.ts";
+import { namesIn, outwardTarget, stampOf, statOf } from "./disk.ts";
+import { untickOwnBox } from "./own-box.ts";
 import type { Contents } from "./preparation.ts";
 import type { Obstacle, SavedWork, SaveOptions } from "./workspace.ts";
 import { WorkspaceError } from "./workspace-error.ts";
@@ -142,7 +143,7 @@ export async function saveWork(
 
   const links = differences.filter(({ path, after }) => after?.startsWith(LINK) && outwardTarget(top, path) !== null);
   await worktree.setEntries(new Map(links.map(({ path, before }) => [path, before])), commit);
-  const isRevised = await reviseOwnBox(checkout, base, differences, options.ownBox);
+  const isRevised = await untickOwnBox(checkout, base, differences, options.ownBox);
   // What must never be committed must not stay in the branch's history either.
   const squashes = links.length > 0 || (hadStagedMade && hasCommitted);
   if (squashes || isRevised) {
@@ -221,6 +222,24 @@ export async function saveWork(
   return { work, differences, loose, unsaved };
 }
 
+/** Commits what `saveWork` would, while the worker is still writing. */
+export async function snapshotWork(checkout: Checkout, holding: Holding): Promise<string | null> {
+  const { context, worktree, top, preparation } = checkout;
+  const { task, start, base, conflicts } = holding;
+  const [isDeclared, inbox] = [declaredBy(context, task), toTop(context, INBOX)];
+  const isWork = (path: string): boolean => {
+    const made = preparation.made.get(path);
+    if (made === undefined) return !isWithin(inbox, path) && outwardTarget(top, path) === null;
+    return made !== stampOf(join(top, path)) && (preparation.entries.has(path) || isDeclared(path));
+  };
+  // Files that are gone with the whole folder are no deletions.
+  const tree = worktree.linkedTo() === null ? null : await worktree.treeOfFiles(start, isWork);
+  if (tree === null) return null;
+  const message = withOpenConflicts(`Unfinished work on ${task.id}`, stillOpen(checkout, holding));
+  const isMerging = conflicts.length > 0 && (await worktree.holdsMergeOf(base));
+  return context.branches.commit(tree, isMerging ? [start, base] : [start], message);
+}
+
 /** Moves a saved branch on to a commit of what the index holds. */
 export async function commitIndex(
   { context, worktree }: Checkout,
@@ -253,23 +272,6 @@ async function unstageMade(
   for (const [path, entry] of entries) if (index.get(path) !== entry && isAsMade(path)) changes.set(path, entry);
   await worktree.setEntries(changes, start);
   return changes.size > 0;
-}
-
-async function reviseOwnBox(
-  { context, worktree, top }: Checkout,
-  base: string,
-  differences: readonly Difference[],
-  ownBox: SaveOptions["ownBox"],
-): Promise<boolean> {
-  const path = ownBox && toTop(context, ownBox.file);
-  const { before, after } = differences.find((difference) => difference.path === path) ?? {};
-  if (!ownBox || !path || !before?.startsWith("100") || !after?.startsWith("100") || blockerOf(top, path)) return false;
-  const written = readFileSync(join(top, path));
-  const revised = ownBox.revise(await worktree.readFile(base, path), written);
-  if (revised.equals(written)) return false;
-  writeFileSync(join(top, path), revised);
-  await worktree.stage([path]);
-  return true;
 }
 
 function isReadable(path: string): boolean {

@@ -50,10 +50,18 @@ export type Beginning =
   /** The commits to build on conflict with each other, so the task has to wait until they have merged. */
   | { kind: "bases-conflict"; files: string[] };
 
+/** Null where there is no such file, or a link leads elsewhere. */
+export type FileReader = (file: string) => Buffer | null;
+
+export interface FileContent {
+  path: string;
+  bytes: Uint8Array;
+}
+
 export interface SaveOptions {
   message: string;
-  /** Drops the worker's edits to its own box. If it changed `file`, that becomes what `revise` gives. */
-  ownBox?: { file: string; revise(before: Buffer, after: Buffer): Buffer } | undefined;
+  /** Gives the edits that take back a worker's tick of its own box. It may be called more than once. */
+  ownBox?: ((before: FileReader, after: FileReader) => FileContent[]) | undefined;
 }
 
 /** Why saved work cannot merge as it is. `unmarked` is a conflict with no markers, in a file not written since. */
@@ -92,6 +100,11 @@ export interface AgentWorktree {
   begin(task: TaskPlace, onto: readonly string[], watch?: CommandWatch): Promise<Beginning>;
   /** Commits what the worker left, unsigned. Rejects with `worktree-vanished` if the folder is gone. */
   save(options: SaveOptions): Promise<SavedWork>;
+  /**
+   * While the worker writes: a commit of what `save` would commit, on top of where the attempt began. It moves no
+   * branch and changes no file. Null if nothing has changed.
+   */
+  snapshot(): Promise<string | null>;
   /** After `save`: makes these files as they are in `base`, and keeps copies in `<stem>.refused/`. */
   putBack(files: readonly string[]): Promise<SavedWork>;
 }
@@ -106,8 +119,8 @@ export interface StackEntry {
 }
 
 export interface MergedFiles {
-  /** Rewrites a file, if it is committed and no link leads elsewhere. */
-  rewrite(file: string, change: (bytes: Buffer) => Buffer): void;
+  /** Writes the files that `edits` gives, except where a link leads elsewhere. */
+  rewrite(edits: (read: FileReader) => FileContent[]): void;
   /** Hands the notes in `<stem>.decisions/`, if any, to `merge`. Warns where they cannot be committed. */
   addDecisions(stem: string, merge: ((folder: string) => Promise<unknown>) | undefined): Promise<void>;
 }
