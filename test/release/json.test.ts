@@ -51,6 +51,7 @@ const STORIES: Record<string, (string | Record<string, string>)[]> = {
     "trash list $operation",
     "trash empty --apply",
   ],
+  tidy: ["tidy", "tidy --explain specs/active/login.md", "tidy --apply"],
   progress: [
     {
       "docs/plans/.cpm-progress-b41d07e5.md": "**Skill**: cpm:do\n**Phase**: Import recipes\n",

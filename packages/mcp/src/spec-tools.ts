@@ -1,4 +1,4 @@
-import { HygieneError } from "@squad/hygiene";
+import { HygieneError, type Verdict } from "@squad/hygiene";
 import * as v from "valibot";
 import { fitAside, page } from "./bounds.ts";
 import { type Call, limit, line, numberIn, PAGING, READS, type Tool, text, tool } from "./tool.ts";
@@ -6,6 +6,8 @@ import { type Call, limit, line, numberIn, PAGING, READS, type Tool, text, tool 
 const LONGEST_DRAFT = 1_000_000;
 // Each hit costs a second read of its file, for the excerpt.
 const MOST_HITS = 100;
+
+const VERDICTS: Verdict[] = ["live", "reference", "done", "report", "abandoned", "archived", "unknown"];
 
 const threshold = v.optional(
   numberIn(0, 1, "The least share of five-word sequences that two texts have in common. Default: the project's."),
@@ -96,6 +98,27 @@ const checkSpecs = tool({
   },
 });
 
+const assessSpecs = tool({
+  name: "assess_specs",
+  title: "Judge the specs",
+  description:
+    "Say of each Markdown file or bundle whether it is live, reference, done, a one-off report, abandoned, archived " +
+    "or unknown, with the evidence and what `squad tidy` would do with it. Call this before you rely on a plan, or " +
+    "carry one out. It changes nothing. Do not move or delete the files yourself: the user's `squad tidy` mends " +
+    "links and can be undone.",
+  annotations: READS,
+  input: {
+    path: v.optional(line("A file or folder, from the project root. Default: the whole project.")),
+    verdict: v.optional(v.pipe(v.picklist(VERDICTS), v.description("List only what has this verdict."))),
+    ...PAGING,
+  },
+  async run({ path, verdict, ...paging }, { project }) {
+    const { items } = await (await project.specs()).planTidy({ paths: path ? [path] : [] });
+    const listed = verdict ? items.filter((item) => item.verdict === verdict) : items;
+    return { byVerdict: tally(items.map((item) => item.verdict)), ...page("specs", listed, paging) };
+  },
+});
+
 const planCleanup = tool({
   name: "plan_cleanup",
   title: "Plan a cleanup of old specs",
@@ -127,7 +150,15 @@ const planCleanup = tool({
   },
 });
 
-export const SPEC_TOOLS: Tool[] = [searchSpecs, compareDraft, showSpec, listDuplicates, checkSpecs, planCleanup];
+export const SPEC_TOOLS: Tool[] = [
+  searchSpecs,
+  compareDraft,
+  showSpec,
+  listDuplicates,
+  checkSpecs,
+  assessSpecs,
+  planCleanup,
+];
 
 /** Whoever writes a project's first spec has looked, and found none. */
 async function orNoSpecs<Found>(finding: Promise<Found>, { warn }: Call): Promise<Found | { specs: [] }> {

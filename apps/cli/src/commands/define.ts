@@ -7,6 +7,7 @@ interface Area {
 }
 
 const AREAS: Area[] = [
+  { heading: "Specs:", commands: ["tidy"], load: () => import("./tidy/define.ts") },
   { heading: "Specs:", commands: ["spec"], load: () => import("./spec/define.ts") },
   { heading: "Specs:", commands: ["report"], load: () => import("./report/define.ts") },
   { heading: "Progress files:", commands: ["progress", "hook"], load: () => import("./hook/define.ts") },

@@ -16,7 +16,7 @@ export function assessAll(subjects: Subject[], surroundings: Surroundings): (sub
   plans.delete(null);
   const shared: SharedSignals = {
     index: indexEntries(files),
-    plannedFiles: (subject, { created }) => follow && plannedFiles(follow(subject, created)),
+    plannedFiles: (subject, age) => follow && plannedFiles(follow(subject, age.created), age),
     companion({ path }): ReturnType<SharedSignals["companion"]> {
       const plan = plans.size > 0 && isDesign(path) ? plans.get(topicOf(path)) : undefined;
       const verdict = plan && judge(plan).verdict;

@@ -8,6 +8,7 @@ import { edits } from "./signals/edits.ts";
 import { idle } from "./signals/idle.ts";
 import { linked } from "./signals/linked.ts";
 import { place } from "./signals/place.ts";
+import type { FilesClue } from "./signals/planned-files.ts";
 import { reportName, reportTitle } from "./signals/report-name.ts";
 import { tasks } from "./signals/tasks.ts";
 import { wording } from "./signals/wording.ts";
@@ -16,7 +17,7 @@ import type { Surroundings } from "./surroundings.ts";
 /** The signals that are made once for a whole project. */
 export interface SharedSignals {
   index(subject: Subject): Clue | null;
-  plannedFiles(subject: Subject, age: Age): Clue | null;
+  plannedFiles(subject: Subject, age: Age): FilesClue | null;
   companion(subject: Subject): Clue | null;
 }
 
@@ -42,20 +43,18 @@ export function assess(subject: Subject, surroundings: Surroundings, shared: Sha
   if (kind === "other" && !own.tool) {
     return explain(isReport ? "report" : verdictOfOther(own, asReport), [...asReport, ...ownClues]);
   }
-  const asWork = [
-    kind === "plan" && age && !own.tool ? shared.plannedFiles(subject, age) : null,
-    task,
-    shared.index(subject),
-    shared.companion(subject),
-    idle(age),
-  ];
-  const verdict = verdictOfWork(own, asWork, age);
+  const files = kind === "plan" && age && !own.tool ? shared.plannedFiles(subject, age) : null;
+  const asWork = [files, task, shared.index(subject), shared.companion(subject), idle(age)];
+  // Some tools write `status: active` into every plan, and commit the plan with its work.
+  const isBoilerplate = files?.arrivedDone && /^active$/i.test(own.status?.written ?? "") && own.tally.ticked === 0;
+  const verdict = verdictOfWork(isBoilerplate ? { ...own, status: null } : own, asWork, age);
   if (isReport && verdict !== "done" && verdict !== "live") return explain("report", [...asReport, ...ownClues]);
   return explain(verdict, [...ownClues, ...asWork]);
 }
 
 function reportClues(subject: Subject, surroundings: Surroundings, age: Age | null): (Clue | null)[] {
-  const names = [reportName(subject, surroundings), reportTitle(subject)];
+  const name = reportName(subject, surroundings);
+  const names = [name, reportTitle(subject, name)];
   return [...names, names.some(Boolean) ? wording(subject) : null, edits(age), linked(subject, surroundings)];
 }
 
@@ -63,7 +62,11 @@ function isWriteUp(clues: (Clue | null)[], { status, tally }: OwnClues, kind: Ki
   const weight = weightFor("report", clues) - 2 * weightFor("reference", clues);
   const name = clues[0]?.weight ?? 0;
   // Boxes that someone has begun to tick are a list in use.
-  if (status?.says === "live" || (tally.open > tally.ticked && tally.ticked > 0 && name < STRONG)) return false;
+  if (
+    status?.says === "live" ||
+    (tally.open > tally.ticked && tally.ticked > 0 && name < STRONG && weight <= REPORT_FROM + 1)
+  )
+    return false;
   // A plan to fix something has a root cause and a list of files too.
   if (kind === "plan") return name >= STRONG && tally.open === 0 && weight > REPORT_FROM;
   return weight >= (name >= STRONG ? REPORT_FROM : REPORT_FROM + 1);

@@ -12,7 +12,6 @@ interface Options extends ApplyOptions {
   interactive?: boolean;
   delete?: boolean;
   include?: "abandoned";
-  except?: string[];
   olderThan?: string;
   all?: boolean;
 }
@@ -21,14 +20,14 @@ export const tidy: Handler<Options> = async (invocation) => {
   const { options, args, cwd, json, typed } = invocation;
   if (options.explain !== undefined) return explain(invocation, options.explain);
   if (options.interactive && (json || !process.stdin.isTTY || !process.stdout.isTTY))
-    throw new UsageError("--interactive needs a terminal, and no --json. Name what should stay with --except.");
+    throw new UsageError("--interactive needs a terminal, and no --json. Leave it out, and name the paths to tidy.");
   const specs = await (await invocation.project()).specs();
   const wishes = { ...wishesOf(invocation), paths: args.map((path) => resolve(cwd, path)) };
   let plan = await specs.planTidy(wishes);
   if (options.interactive && changes(plan).length > 0) {
     const { chooseRows } = await import("./choose-rows.ts");
-    const chosen = await chooseRows(plan, (except) => specs.planTidy({ ...wishes, except: [...(wishes.except ?? []), ...except] }));
-    if (!chosen) return { data: null, view: () => [] };
+    const chosen = await chooseRows(plan, (except) => specs.planTidy({ ...wishes, except }));
+    if (!chosen) return undefined;
     plan = await specs.apply(chosen);
   } else if (options.apply) plan = await specs.apply(plan, { expect: options.expect });
 
@@ -47,14 +46,16 @@ async function explain(invocation: Invocation<Options>, path: string): Promise<O
   const { items } = await specs.planTidy({ ...wishesOf(invocation), paths: [resolve(invocation.cwd, path)] });
   if (items.length === 0)
     throw new UsageError(`There is no verdict on ${path}. Name a Markdown file that git does not ignore.`);
-  return { data: { items }, view: () => items.flatMap((item, index) => [...(index > 0 ? [""] : []), ...explanation(item)]) };
+  return {
+    data: { items },
+    view: () => items.flatMap((item, index) => [...(index > 0 ? [""] : []), ...explanation(item)]),
+  };
 }
 
-function wishesOf({ options, cwd }: Invocation<Options>): TidyOptions {
+function wishesOf({ options }: Invocation<Options>): TidyOptions {
   return {
     olderThan: options.olderThan,
     delete: options.delete,
     include: options.include && [options.include],
-    except: options.except?.map((path) => resolve(cwd, path)),
   };
 }

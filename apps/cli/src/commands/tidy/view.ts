@@ -37,7 +37,9 @@ export function planView(plan: TidyPlan, showsAll: boolean): Block[] {
     ...lists.flatMap((list) => listView(list, most)),
     "",
     ...(changes(plan).length === 0 ? [strong("There is nothing to tidy.")] : []),
-    ...(mend.length > 0 ? [`Links ${applied ? "were" : "would be"} mended in ${count(mend.length, "other file")}.`] : []),
+    ...(mend.length > 0
+      ? [`Links ${applied ? "were" : "would be"} mended in ${count(mend.length, "other file")}.`]
+      : []),
     ...(stale.size > 0
       ? [caution(`${count(stale.size, "file names", "files name")} an old path in plain text, which is left as it is.`)]
       : []),
@@ -51,13 +53,26 @@ function listsOf({ items, applied }: TidyPlan): List[] {
     const chosen = items.filter(test);
     return { heading: heading(chosen.length), items: chosen, remark };
   };
-  const archived = (isReport: boolean) => (item: TidyItem) => item.action === "archive" && (item.verdict === "report") === isReport;
+  const archived =
+    (isReport: boolean) =>
+    (item: TidyItem): boolean =>
+      item.action === "archive" && (item.verdict === "report") === isReport;
   return [
     list((amount) => `${archive} ${count(amount, "spec")}`, archived(false)),
     list((amount) => `${archive} ${count(amount, "report")}`, archived(true)),
-    list((amount) => `${remove} ${amount}`, ({ action }) => action === "remove"),
-    list((amount) => `${amount} for another tool to archive`, ({ action }) => action === "own-tool"),
-    list((amount) => `${amount} could go, but must stay`, ({ held }) => held !== undefined, ({ held = "" }) => held),
+    list(
+      (amount) => `${remove} ${amount}`,
+      ({ action }) => action === "remove",
+    ),
+    list(
+      (amount) => `${amount} for another tool to archive`,
+      ({ action }) => action === "own-tool",
+    ),
+    list(
+      (amount) => `${amount} could go, but must stay`,
+      ({ held }) => held !== undefined,
+      ({ held = "" }) => held,
+    ),
     list(
       (amount) => `${amount} abandoned, which --include abandoned archives`,
       ({ verdict, action, held }) => verdict === "abandoned" && action === "keep" && !held,
@@ -66,7 +81,9 @@ function listsOf({ items, applied }: TidyPlan): List[] {
 }
 
 function listView({ heading, items, remark }: List, most: number): Block[] {
-  const rows = items.slice(0, most).map((item) => [item.path, item.command ? command(item.command) : quiet(remark(item))]);
+  const rows = items
+    .slice(0, most)
+    .map((item) => [item.path, item.command ? command(item.command) : quiet(remark(item))]);
   const more = items.length - rows.length;
   return ["", strong(`${heading}:`), { rows }, ...(more > 0 ? [quiet(`  and ${more} more (--all lists them)`)] : [])];
 }

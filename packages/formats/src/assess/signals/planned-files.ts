@@ -1,32 +1,47 @@
+import type { Age } from "../age.ts";
 import { type Clue, count, FAIR, STRONG, WEAK } from "../signal.ts";
 import type { Outcome } from "../written-files.ts";
 
-const MOST = 0.75;
+// No plan is followed to the letter. While it is fresh, what is left may still come.
+const SHARE_WHILE_FRESH = 0.75;
+const SHARE_LATER = 0.6;
+const FRESH_DAYS = 30;
+
+export interface FilesClue extends Clue {
+  /** The commit that added the plan carried it out too, so the plan was never open in this history. */
+  arrivedDone: boolean;
+}
 
 /** Were the files that it planned written? */
-export function plannedFiles({
-  written,
-  missing,
-  changedWithIt,
-  changedAfter,
-  untouched,
-  later,
-}: Outcome): Clue | null {
-  const signal = "planned-files";
+export function plannedFiles(outcome: Outcome, { idleDays }: Age): FilesClue | null {
+  const { written, missing, changedWithIt, changedAfter, untouched, later } = outcome;
   const met = [...written, ...changedWithIt, ...changedAfter];
   const unmet = missing.length + untouched.length;
-  if (met.length + unmet === 0) return null;
-  if (met.length < MOST * (met.length + unmet) || written.length + changedWithIt.length < 2 * missing.length) {
+  const all = met.length + unmet;
+  if (all === 0) return null;
+  const clue = { signal: "planned-files", arrivedDone: false };
+  const share = (some: string[]): string =>
+    some.length === all
+      ? `The ${all === 1 ? "file" : `${all} files`} that it plans`
+      : `${some.length} of the ${count(all, "file")} that it plans`;
+  const were = (some: string[]): string => (some.length > 1 ? "were" : "was");
+  const example = (some: string[]): string => `${some.length > 1 ? ", such as" : ":"} ${some[0]}.`;
+  // A file that was there before may have changed for any reason.
+  const sure = written.length + changedWithIt.length;
+  if (met.length < all * (idleDays < FRESH_DAYS ? SHARE_WHILE_FRESH : SHARE_LATER) || sure < 2 * missing.length) {
     const detail =
       missing.length > 0
-        ? `${missing.length} of the ${count(met.length + unmet, "file")} that it plans ${missing.length > 1 ? "were" : "was"} never written, such as ${missing[0]}.`
-        : `${untouched.length} of the ${count(met.length + unmet, "file")} that it plans did not change after it, such as ${untouched[0]}.`;
-    return { signal, says: missing.length > written.length ? "abandoned" : "nothing", weight: FAIR, detail };
+        ? `${share(missing)} ${were(missing)} never written${example(missing)}`
+        : `${share(untouched)} did not change after it${example(untouched)}`;
+    return { ...clue, says: missing.length > sure ? "abandoned" : "nothing", weight: FAIR, detail };
   }
-  const share = unmet > 0 ? `${met.length} of the ${met.length + unmet} files` : `The ${count(met.length, "file")}`;
-  const detail = `${share} that it plans ${met.length > 1 ? "were" : "was"} committed with it or after it, such as ${met[0]}.`;
-  const sure = written.length + changedWithIt.length;
   const isWhole = unmet === 0 && later >= 2;
-  const isLikely = sure >= 2 || (unmet === 0 && (later === 1 || changedAfter.length >= 3));
-  return { signal, says: "done", weight: isWhole ? STRONG : isLikely ? FAIR : WEAK, detail };
+  const isLikely = sure >= 2 || (sure === 1 && (unmet === 0 || met.length >= 3)) || (unmet === 0 && met.length >= 3);
+  return {
+    ...clue,
+    says: "done",
+    weight: isWhole ? STRONG : isLikely ? FAIR : WEAK,
+    detail: `${share(met)} ${were(met)} committed with it or after it${example(met)}`,
+    arrivedDone: sure - later >= Math.max(3, SHARE_LATER * all) && idleDays >= FRESH_DAYS,
+  };
 }

@@ -27,8 +27,16 @@ export function reportName({ path }: Subject, { conventions }: Surroundings): Cl
   return { ...clue, weight, detail: `Its name is ${isSure ? "that" : "like that"} of a one-off write-up.` };
 }
 
-export function reportTitle({ specs }: Subject): Clue | null {
+/** A title that only repeats a telling name adds little. */
+export function reportTitle({ specs }: Subject, name: Clue | null): Clue | null {
   const title = specs[0]?.title ?? "";
   const isSure = title.split(/ [-–—] |[:(]/).some((part) => SURE.test(plainWords(part)));
-  return isSure ? { signal: "title", says: "report", weight: WEAK, detail: `Its title is "${title}".` } : null;
+  return isSure
+    ? {
+        signal: "title",
+        says: "report",
+        weight: name?.weight === STRONG ? WEAK : FAIR,
+        detail: `Its title is "${title}".`,
+      }
+    : null;
 }

@@ -13,6 +13,7 @@ const SAYS: Record<StatusKind, Clue["says"]> = {
 };
 
 export interface StatusClue extends Clue {
+  written: string;
   kind: StatusKind | null;
   /** It is in the front matter. */
   declared: boolean;
@@ -26,7 +27,7 @@ export function status({ specs, isBundle }: Subject): StatusClue | null {
     const kind = classifyStatus(written);
     const detail = `${isBundle ? `The status in ${nameOf(path)}` : "Its status"} is "${written}".`;
     const says = kind ? SAYS[kind] : "nothing";
-    return [{ signal: "status", says, weight: STRONG, detail, kind, declared: outline.declared === true }];
+    return [{ signal: "status", says, weight: STRONG, detail, written, kind, declared: outline.declared === true }];
   });
   const ranked = (["live", "reference", "done"] as const).map((says) => clues.find((clue) => clue.says === says));
   return ranked.find(Boolean) ?? clues[0] ?? null;
