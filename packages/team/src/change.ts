@@ -101,8 +101,7 @@ export function noSuchAgent(name: string): TeamError {
 export async function findTask(reader: TeamReader, id: string): Promise<TaskRecord> {
   const [task] = await reader.tasks({ ids: [id] });
   if (!task || task.status === "tombstone") {
-    // A plan's table shows a box by its own id alone.
-    const hint = /^[Tn]?\d[\d.]*$/.test(id) ? ` A box of an applied plan has its list in its id: <path>#${id}.` : "";
+    const hint = /^[Tn]?\d[\d.]*$/.test(id) ? " The tasks of a list are stored once its plan is applied or run." : "";
     throw new TeamError("no-such-task", `There is no task ${id}.${hint} To see the tasks, run: squad task list`);
   }
   return task;

@@ -184,8 +184,7 @@ test("a claim never passes to another box when the list is renumbered", async ()
   t.project.write("tasks.md", "- [ ] Schema\n- [ ] Model\n");
   await expect(t.applyPlan(["tasks.md"])).rejects.toThrow("tasks.md#n1 is claimed, but its box is now tasks.md#n2");
   expect(await t.tasks.list()).toMatchObject([{ title: "Model", assignee: "ada" }]);
-  await expect(t.tasks.reopen("n1")).rejects.toThrow("<path>#n1");
-  await t.tasks.reopen("tasks.md#n1");
+  await t.tasks.reopen("n1");
   expect(idsOf(await t.applyPlan(["tasks.md"]))).toEqual([["n1"], ["n2"]]);
 });
 

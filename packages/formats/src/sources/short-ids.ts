@@ -2,7 +2,7 @@ import { fold, nameOf } from "@squad/paths";
 
 /**
  * The ids that a person may mean: one if `written` is unambiguous. It may be a whole id, its end (`T3`, `#3`,
- * `pay/tasks.md#T3`), or the start of a file's name or a story's key (`BACK-12`, `02-03`).
+ * `pay/T3`), or the start of a file's name or a story's key (`BACK-12`, `02-03`).
  */
 export function matchTaskIds(written: string, ids: Iterable<string>): string[] {
   const all = [...ids];
@@ -16,6 +16,7 @@ export function matchTaskIds(written: string, ids: Iterable<string>): string[] {
     (id): boolean =>
       [id, id.replace(/\.(md|markdown)$/, "")].some((form) => `/${form}`.endsWith(`/${short}`)) ||
       id.endsWith(`#${short}`),
+    (id): boolean => `/${id.replace(/tasks\.md#/, "")}`.endsWith(`/${short}`),
     (id): boolean => unpadded(ownOf(id)) === unpadded(short),
     (id): boolean =>
       /\d$/.test(short) && [" ", "-"].some((next) => unpadded(ownOf(id)).startsWith(unpadded(short) + next)),

@@ -19,7 +19,7 @@ export function define(program: Command): void {
   team
     .command("plan")
     .description("put tasks in waves, so that no two in a wave touch the same files")
-    .argument("<targets...>", "epics, specs, folders of specs or tasks.md files")
+    .argument("<targets...>", "epics, specs, task lists or folders of them")
     .option("--agents <names>", "the team, with commas between (default: the idle agents)", nameList)
     .option("--all", "also plan closed tasks")
     .option("--strict", "give each task that declares no files a wave to itself")

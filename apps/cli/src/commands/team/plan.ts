@@ -18,6 +18,7 @@ export const plan = withTeam<Options>(async (team, invocation) => {
   const { root } = await invocation.project();
   const targets = cwd === root ? args : args.map((target) => typedPath(cwd, target));
   const result = options.apply ? await team.applyPlan(targets, options) : await team.plan(targets, options);
+  for (const line of warningLines(result)) invocation.warn(line);
   const data = { applied: options.apply === true, ...result };
   if (options.format === "mermaid") {
     const lines = mermaidOf(result);
@@ -26,24 +27,36 @@ export const plan = withTeam<Options>(async (team, invocation) => {
   return { data, view: () => [...planView(result), ...nextSteps(result, invocation)] };
 });
 
+function warningLines({ warnings = [] }: Plan): string[] {
+  const lines = warnings.slice(0, MOST_NOTES_SHOWN).map(({ path, line, message }) => `${path}:${line}: ${message}`);
+  const hidden = warnings.length - lines.length;
+  return hidden > 0 ? [...lines, `There are ${hidden} more warnings. Add --json to list them.`] : lines;
+}
+
 function planView(plan: Plan): Block[] {
   const { waves, undeclared, blockers } = plan;
   const tasks = waves.flat();
   const short = shortener([...tasks, ...blockers].map(({ id }) => id));
+  // The tasks of a phase share one list, which may be long.
+  const lists = new Map<string[], string>();
+  const named = (ids: string[]): string => lists.get(ids) ?? lists.set(ids, some(ids.map(short))).get(ids) ?? "";
   const agents = new Set(tasks.flatMap(({ agent }) => agent ?? []));
   const row = ({ id, agent, title, dependsOn }: PlannedTask, wave: string): string[] => [
     wave,
     short(id),
     ...(agents.size > 0 ? [agent ?? ""] : []),
     title.length > LONGEST_TITLE ? `${title.slice(0, LONGEST_TITLE - 1)}…` : title,
-    some(dependsOn.map(short)),
+    named(dependsOn),
   ];
-  const rows = waves.flatMap((wave, n) => wave.map((task, i) => row(task, i === 0 ? String(n + 1) : "")));
+  const rows = waves
+    .flatMap((wave, n) => wave.map((task, i) => [task, i === 0 ? String(n + 1) : ""] as const))
+    .slice(0, MOST_TASKS_SHOWN)
+    .map(([task, wave]) => row(task, wave));
   const head = ["WAVE", "TASK", ...(agents.size > 0 ? ["AGENT"] : []), "TITLE", "AFTER"];
   const team = agents.size > 0 ? `, ${count(agents.size, "agent")}` : "";
   return [
-    { head, rows: rows.slice(0, MOST_TASKS_SHOWN), numeric: [0] },
-    ...more(rows.length - MOST_TASKS_SHOWN),
+    { head, rows, numeric: [0] },
+    ...more(tasks.length - MOST_TASKS_SHOWN),
     ...notes(
       "Kept apart, because they share files:",
       keptApart(plan).map(({ a, b, files }) => `${short(a)} and ${short(b)}: ${some(files)}`),
@@ -51,7 +64,7 @@ function planView(plan: Plan): Block[] {
     ...notes(
       "Blocked, and left out:",
       blockers.map(
-        ({ id, waitsFor, onHold }) => `${short(id)} ${onHold ? `is ${onHold}` : `waits for ${some(waitsFor)}`}`,
+        ({ id, waitsFor, onHold }) => `${short(id)} ${onHold ? `is ${onHold}` : `waits for ${named(waitsFor)}`}`,
       ),
     ),
     ...notes(
@@ -61,7 +74,22 @@ function planView(plan: Plan): Block[] {
     ...(tasks.length > 0
       ? ["", strong(`${count(tasks.length, "task")} in ${count(waves.length, "wave")}${team}.`)]
       : []),
+    ...parallelismLines(plan),
   ];
+}
+
+function parallelismLines({ parallelism }: Plan): string[] {
+  if (!parallelism?.limit) return [];
+  const { average, widest, longestChain, limit, file } = parallelism;
+  const cause = {
+    order: `their order: ${longestChain} must be done one after another`,
+    files: `${file}, which they share`,
+    agents: "the number of agents",
+    undeclared: "tasks that declare no files, which --strict runs alone",
+  }[limit];
+  const width =
+    widest === 1 ? "They run one at a time" : `On average ${average} run in parallel, and at most ${widest}`;
+  return [`${width}. What holds them back most is ${cause}.`];
 }
 
 function notes(title: string, lines: string[]): Block[] {
