@@ -15,7 +15,13 @@ import { isTidyPlan } from "./tidy/tidy-plan.ts";
 export async function openSpecs(options: OpenSpecsOptions): Promise<Specs> {
   const workspace = await openWorkspace(options);
   const { root, settings } = workspace;
-  const look = (needs: Needs, paths = workspace.paths): Promise<Survey> => Survey.take({ ...workspace, paths }, needs);
+  let shared: Promise<Survey> | undefined;
+  function look(needs: Needs, paths = workspace.paths): Promise<Survey> {
+    if (!options.scanOnce || needs.purge || paths !== workspace.paths)
+      return Survey.take({ ...workspace, paths }, needs);
+    shared ??= Survey.take(workspace, { git: true, outlines: true, copies: true });
+    return shared;
+  }
   return {
     scan: async ({ keepMissing } = {}) => (await look({ git: true, purge: !keepMissing })).scanned.result,
 

@@ -18,6 +18,8 @@ export interface OpenSpecsOptions extends SpecSettings {
   store?: SpecStore | undefined;
   /** Where the trash and redirects are kept. Default: where `squad undo` looks. */
   sharedFolder?: (() => Promise<string>) | undefined;
+  /** Answers from the first scan, which is quicker for several questions in a row. Later edits are not seen. */
+  scanOnce?: boolean | undefined;
   /** Something was skipped or rebuilt, and the work went on. Each message comes once. */
   onWarning?: ((message: string) => void) | undefined;
   onProgress?: ((progress: Progress) => void) | undefined;

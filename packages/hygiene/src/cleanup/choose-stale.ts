@@ -12,6 +12,8 @@ import {
 } from "../protection/reasons.ts";
 import type { Reference } from "../references/read-references.ts";
 
+const MOST_REFERENCES = 10;
+
 export interface StaleFile {
   path: string;
   ageDays: number;
@@ -28,6 +30,8 @@ export interface StaleChoice {
   protected: { path: string; reason: Protection }[];
   /** The files whose references keep specs outside their own bundle, with how many. Most first. */
   protectors: { path: string; specs: number }[];
+  /** For each spec that stays as `referenced`, the first ten files that keep it. */
+  references: { path: string; by: string[] }[];
 }
 
 interface StaleRules extends ProtectionRules {
@@ -57,7 +61,7 @@ export function chooseStale(known: Known, references: Reference[], rules: StaleR
     for (const file of [...bundle.others, ...(rules.lifted.has("bundle") ? [] : bundle.specs)]) staying.add(file.path);
   };
   for (const [folder, { pinned }] of known.bundles) if (pinned) keepBundle(folder);
-  const referenced = new Set<string>();
+  const referenced = new Map<string, string[]>();
   const protectors: StaleChoice["protectors"] = [];
   for (const path of staying) {
     const bundle = files.get(path)?.bundle;
@@ -66,7 +70,8 @@ export function chooseStale(known: Known, references: Reference[], rules: StaleR
     for (const target of new Set(outgoing.get(path)?.flatMap(({ to }) => specsAt(to)))) {
       const spec = files.get(target);
       if (!spec || target === path) continue;
-      referenced.add(target);
+      const by = referenced.get(target) ?? [];
+      if (by.length < MOST_REFERENCES) referenced.set(target, [...by, path]);
       staying.add(target);
       if (isOld(spec) && !own.get(target) && (!bundle || spec.bundle !== bundle)) specs++;
     }
@@ -93,5 +98,9 @@ export function chooseStale(known: Known, references: Reference[], rules: StaleR
       .filter((spec) => isOld(spec) && staying.has(spec.path))
       .map(({ path }) => ({ path, reason: own.get(path) ?? (referenced.has(path) ? "referenced" : "bundle") })),
     protectors: protectors.sort((a, b) => b.specs - a.specs || byPath(a, b)),
+    references: known.specs.flatMap((spec) => {
+      const by = referenced.get(spec.path);
+      return by && isOld(spec) && !own.get(spec.path) ? { path: spec.path, by } : [];
+    }),
   };
 }

@@ -34,6 +34,7 @@ export async function openProjectSpecs(
   context: Context,
   paths: string[] | undefined,
   store: () => Promise<SpecStore>,
+  { scanOnce = false } = {},
 ): Promise<ProjectSpecs> {
   const { layout, sharedFolder, onWarning, onProgress, signal } = context;
   const project = context.project();
@@ -43,6 +44,7 @@ export async function openProjectSpecs(
     root: layout.root,
     paths,
     store: await store(),
+    scanOnce,
     sharedFolder,
     onWarning,
     onProgress,
