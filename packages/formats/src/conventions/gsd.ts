@@ -11,6 +11,11 @@ const tickedPhases = parsedOnce(
   (text) => new Map(Array.from(text.matchAll(ROADMAP_BOX), ([, mark, number]) => [Number(number), mark !== " "])),
 );
 
+const MILESTONE = /\b(v\d+(?:\.\d+)*)\b[^\n]{0,100}?\bphases? (\d+)(?:\.\d+)?(?: ?[-–] ?(\d+))?/gi;
+
+const milestones = parsedOnce((text) => Array.from(text.matchAll(MILESTONE)));
+const currentMilestone = parsedOnce((text) => /milestone\W{0,6}(v\d+(?:\.\d+)*)/i.exec(text)?.[1]);
+
 /** Get Shit Done. */
 export const gsd: Convention = {
   name: "GSD",
@@ -19,9 +24,9 @@ export const gsd: Convention = {
   records:
     /(^|\/)\.planning\/((project|roadmap|requirements|state|milestones|retrospective)\.md$|codebase\/|debug\/knowledge-base\.md$|research\/(summary|stack|features|architecture|pitfalls)\.md$)/i,
   putAway: /(^|\/)\.planning\/(milestones|debug\/resolved)\//i,
-  archive(path): string | null {
-    const [, top, kind, name] = PIECE.exec(path) ?? [];
-    if (name) return `${top}/milestones/archived-${kind}/${name}`;
+  archive(path, files): string | null {
+    const [, top = "", kind, name] = PIECE.exec(path) ?? [];
+    if (name) return `${top}/milestones/${milestoneOf(kind === "phases" ? name : "", top, files)}-${kind}/${name}`;
     return /(^|\/)\.planning\/debug\/[^/]+$/i.test(path) ? `${folderOf(path)}/resolved/${nameOf(path)}` : null;
   },
   sign(path, files): ToolSign | null {
@@ -39,6 +44,15 @@ export const gsd: Convention = {
       : (own ?? (isTicked === false && kind === "phases" ? { done: false, detail: "It is not planned yet." } : null));
   },
 };
+
+/** GSD looks for a phase that has gone in the folders that are named by a version. */
+function milestoneOf(name: string, top: string, files: ProjectFiles): string {
+  const phase = Number.parseInt(name, 10);
+  const listed = milestones(files, `${top}/ROADMAP.md`)?.find(
+    ([, , first, last = first]) => Number(first) <= phase && phase <= Number(last),
+  );
+  return listed?.[1] ?? currentMilestone(files, `${top}/STATE.md`) ?? "v1.0";
+}
 
 function signOfPlans(plans: string[], names: string[]): ToolSign | null {
   if (plans.length === 0) return null;
