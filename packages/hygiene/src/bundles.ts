@@ -8,6 +8,7 @@ import type { Workspace } from "./workspace.ts";
 
 // Elsewhere, a design.md and a requirements.md may lie beside the code or the manual that they describe.
 const UNDER_FOLDER_OF_WORK = /(^|\/)\.?(specs?|plans?|planning|proposals)(\/|$)/i;
+const DATED_FOLDER = /(^|\/)20\d\d-\d\d-\d\d-[^/]+$/;
 
 /** Which specs belong together. Where bundles are nested, the outermost counts. */
 export interface Bundles {
@@ -23,8 +24,11 @@ export function findBundles({ root, settings }: Workspace, roots: Roots, paths: 
   const isUnderRoot = within(roots.everywhere ? roots.standing : [...roots.standing, ...roots.scanned]);
   const isUnderTop = (folder: string): boolean =>
     isUnderRoot(folder) || (roots.everywhere === true && UNDER_FOLDER_OF_WORK.test(folder));
+  // To `tidy`, a dated folder is one piece of work from its first part on.
+  const fewestParts = (folder: string): number => (roots.everywhere && DATED_FOLDER.test(folder) ? 1 : 2);
   const holdsParts = (folder: string): boolean =>
-    (isScanned(folder) ? (parts.get(folder) ?? []) : readdirSync(join(root, folder)).filter(isPart)).length >= 2;
+    (isScanned(folder) ? (parts.get(folder) ?? []) : readdirSync(join(root, folder)).filter(isPart)).length >=
+    fewestParts(folder);
   const isBundle = (folder: string): boolean =>
     isBundleByName(folder, conventions) ||
     (isUnderTop(folderOf(folder)) && !roots.standing.includes(folder) && holdsParts(folder));

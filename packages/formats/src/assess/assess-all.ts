@@ -5,6 +5,7 @@ import type { Subject } from "./signal.ts";
 import { companion, isDesign, topicOf } from "./signals/companion.ts";
 import { indexEntries } from "./signals/index-entry.ts";
 import { plannedFiles } from "./signals/planned-files.ts";
+import { topicFiles } from "./signals/topic.ts";
 import type { Surroundings } from "./surroundings.ts";
 import { followFiles } from "./written-files.ts";
 
@@ -16,7 +17,8 @@ export function assessAll(subjects: Subject[], surroundings: Surroundings): (sub
   plans.delete(null);
   const shared: SharedSignals = {
     index: indexEntries(files),
-    plannedFiles: (subject, age) => follow && plannedFiles(follow(subject, age.created), age),
+    plannedFiles: (subject, age, tally) => follow && plannedFiles(follow(subject, age.created), age, tally),
+    topic: commits ? topicFiles(commits, surroundings) : () => null,
     companion({ path }): ReturnType<SharedSignals["companion"]> {
       const plan = plans.size > 0 && isDesign(path) ? plans.get(topicOf(path)) : undefined;
       const verdict = plan && judge(plan).verdict;

@@ -3,6 +3,7 @@ import type { Assessment, Verdict } from "./assessment.ts";
 import { type Kind, kindOf } from "./kind.ts";
 import { explain, type OwnClues, progressOf, readOwnClues } from "./own-signs.ts";
 import { type Clue, FAIR, STRONG, type Subject } from "./signal.ts";
+import type { Tally } from "./signals/boxes.ts";
 import { documentName } from "./signals/document-name.ts";
 import { edits } from "./signals/edits.ts";
 import { idle } from "./signals/idle.ts";
@@ -17,7 +18,8 @@ import type { Surroundings } from "./surroundings.ts";
 /** The signals that are made once for a whole project. */
 export interface SharedSignals {
   index(subject: Subject): Clue | null;
-  plannedFiles(subject: Subject, age: Age): FilesClue | null;
+  plannedFiles(subject: Subject, age: Age, tally: Tally): FilesClue | null;
+  topic(subject: Subject, age: Age): Clue | null;
   companion(subject: Subject): Clue | null;
 }
 
@@ -43,8 +45,17 @@ export function assess(subject: Subject, surroundings: Surroundings, shared: Sha
   if (kind === "other" && !own.tool) {
     return explain(isReport ? "report" : verdictOfOther(own, asReport), [...asReport, ...ownClues]);
   }
-  const files = kind === "plan" && age && !own.tool ? shared.plannedFiles(subject, age) : null;
-  const asWork = [files, task, shared.index(subject), shared.companion(subject), idle(age)];
+  const isFollowed = kind === "plan" && age !== null && !own.tool;
+  const files = isFollowed ? shared.plannedFiles(subject, age, own.tally) : null;
+  const isThin = own.tally.open === 0 && (!files || (files.says === "done" && files.weight < FAIR));
+  const asWork = [
+    files,
+    isFollowed && isThin ? shared.topic(subject, age) : null,
+    task,
+    shared.index(subject),
+    shared.companion(subject),
+    idle(age),
+  ];
   // Some tools write `status: active` into every plan, and commit the plan with its work.
   const isBoilerplate = files?.arrivedDone && /^active$/i.test(own.status?.written ?? "") && own.tally.ticked === 0;
   const verdict = verdictOfWork(isBoilerplate ? { ...own, status: null } : own, asWork, age);

@@ -5,6 +5,7 @@ import { parsedOnce } from "./parsed-once.ts";
 
 const PIECE = /^((?:.*\/)?\.planning)\/(phases|quick)\/([^/]+)$/i;
 const PLAN = /(^|-)PLAN\.md$/i;
+const SUMMARY = /SUMMARY\.md$/i;
 const ROADMAP_BOX = /^[ \t]*[-*] \[([ xX])\] +\**Phase +(\d+(?:\.\d+)?)\b/gim;
 
 const tickedPhases = parsedOnce(
@@ -36,10 +37,12 @@ export const gsd: Convention = {
     if (!name) return null;
     const names = files.list(path);
     const plans = names.filter((each) => PLAN.test(each));
+    if (kind === "quick" && plans.length === 0 && names.some((each) => SUMMARY.test(each)))
+      return { done: true, detail: "It has its summary." };
     const own = failedVerification(path, names, files) ?? signOfPlans(plans, names);
     const isTicked = kind === "phases" && tickedPhases(files, `${top}/ROADMAP.md`)?.get(Number.parseFloat(name));
     // A phase that was built by hand has no summaries at all.
-    return isTicked && !names.some((each) => /SUMMARY\.md$/i.test(each))
+    return isTicked && !names.some((each) => SUMMARY.test(each))
       ? { done: true, detail: "ROADMAP.md has this phase ticked." }
       : (own ?? (isTicked === false && kind === "phases" ? { done: false, detail: "It is not planned yet." } : null));
   },

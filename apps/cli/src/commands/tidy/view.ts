@@ -1,4 +1,6 @@
+import { posix } from "node:path";
 import type { TidyItem, TidyPlan, Verdict } from "@squad/hygiene";
+import { some } from "@squad/words";
 import { type Block, caution, command, quiet, strong } from "../../output/blocks.ts";
 import { count } from "../../output/words.ts";
 
@@ -85,5 +87,12 @@ function listView({ heading, items, remark }: List, most: number): Block[] {
     .slice(0, most)
     .map((item) => [item.path, item.command ? command(item.command) : quiet(remark(item))]);
   const more = items.length - rows.length;
-  return ["", strong(`${heading}:`), { rows }, ...(more > 0 ? [quiet(`  and ${more} more (--all lists them)`)] : [])];
+  const folders = [...new Set(items.flatMap(({ to }) => (to ? `${posix.dirname(to)}/` : [])))];
+  const where = folders.length > 0 ? ` to ${some(folders, 2)}` : "";
+  return [
+    "",
+    [strong(heading), `${where}:`],
+    { rows },
+    ...(more > 0 ? [quiet(`  and ${more} more (--all lists them)`)] : []),
+  ];
 }

@@ -1,11 +1,13 @@
 import type { Age } from "../age.ts";
 import { type Clue, count, FAIR, STRONG, WEAK } from "../signal.ts";
 import type { Outcome } from "../written-files.ts";
+import type { Tally } from "./boxes.ts";
 
 // No plan is followed to the letter. While it is fresh, what is left may still come.
 const SHARE_WHILE_FRESH = 0.75;
 const SHARE_LATER = 0.6;
 const FRESH_DAYS = 30;
+const BOXES_FOR_EACH_FILE = 10;
 
 export interface FilesClue extends Clue {
   /** The commit that added the plan carried it out too, so the plan was never open in this history. */
@@ -13,7 +15,7 @@ export interface FilesClue extends Clue {
 }
 
 /** Were the files that it planned written? */
-export function plannedFiles(outcome: Outcome, { idleDays }: Age): FilesClue | null {
+export function plannedFiles(outcome: Outcome, { idleDays }: Age, { open, inList }: Tally): FilesClue | null {
   const { written, missing, changedWithIt, changedAfter, untouched, later } = outcome;
   const met = [...written, ...changedWithIt, ...changedAfter];
   const unmet = missing.length + untouched.length;
@@ -37,10 +39,14 @@ export function plannedFiles(outcome: Outcome, { idleDays }: Age): FilesClue | n
   }
   const isWhole = unmet === 0 && later >= 2;
   const isLikely = sure >= 2 || (sure === 1 && (unmet === 0 || met.length >= 3)) || (unmet === 0 && met.length >= 3);
+  // A few files cannot vouch for many open boxes, least of all in a list that its tool would have ticked.
+  const isTooFew = inList
+    ? (written.length * BOXES_FOR_EACH_FILE) / 2 < open
+    : met.length === 1 && open > BOXES_FOR_EACH_FILE;
   return {
     ...clue,
     says: "done",
-    weight: isWhole ? STRONG : isLikely ? FAIR : WEAK,
+    weight: isTooFew ? WEAK : isWhole ? STRONG : isLikely ? FAIR : WEAK,
     detail: `${share(met)} ${were(met)} committed with it or after it${example(met)}`,
     arrivedDone: sure - later >= Math.max(3, SHARE_LATER * all) && idleDays >= FRESH_DAYS,
   };

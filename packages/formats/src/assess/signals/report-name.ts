@@ -8,11 +8,11 @@ const JOB =
 const TAIL = "( (v?\\d+\\w*|final|detailed|readme|notes))*$";
 /** Nothing but an account of one job is called so. */
 const SURE = new RegExp(
-  `\\b${JOB} (\\d+ )*(summary|report|results|recap)\\b|\\S (?<!(auto|tab|code|of|to|mark) )(completed?|done|fixed|resolved|verified|applied|fix(es)?|success)${TAIL}|^(fixed|bug ?fixes|fixes)${TAIL}|^hand ?(off|over) \\w|\\bsession hand ?(off|over)\\b|\\b(code ?base|code) (audit|review findings)${TAIL}`,
+  `\\b${JOB} (\\d+ )*(summary|report|results|recap)\\b|\\S (?<!(auto|tab|code|of|to|mark) )(completed?|done|fixed|resolved|verified|applied|fix(es)?|success)${TAIL}|^(fixed|bug ?fixes|fixes)${TAIL}|^session 20\\d\\d|^hand ?(off|over) \\w|\\bsession hand ?(off|over)\\b|\\b(code ?base|code|milestone) (audit|review findings)${TAIL}`,
 );
 /** A feature's page may be called so too: "Email verification", "Sales report". */
 const POSSIBLE =
-  /\b(summary|report|results|audit|verification|review|analysis|assessment|investigation|findings|retro(spective)?|hand ?(off|over)|fix(es)?|improvements|implementation|optimi[sz]ation|comparison|changes|progress|completed?|completion)\b/;
+  /\b(summary|report|results|audit|verification|review|analysis|assessment|investigation|findings|retro(spective)?|hand ?(off|over)|fix(es)?|improvements|implementation|optimi[sz]ation|comparison|changes|progress|status|update|completed?|completion)\b/;
 
 export function reportName({ path }: Subject, { conventions }: Surroundings): Clue | null {
   const clue = { signal: "name", says: "report" } as const;
