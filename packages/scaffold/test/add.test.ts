@@ -50,7 +50,7 @@ test.each(["../x", "..", ".", "a/b", "a\\b", "/tmp/x", "", " ", "-x", "a\0", "a\
     const project = team();
     for (const add of [addAgent, addSkill])
       expect(() => add(project.root, name)).toThrow(expect.objectContaining({ code: "bad-name" }));
-    expect(() => addWorkflow(project.root, name)).toThrow(/Choose ci or hygiene/);
+    expect(() => addWorkflow(project.root, name)).toThrow(/Choose ci, hygiene or worker/);
     expect(Object.keys(project.snapshot())).toEqual([".squad/squad.config.json"]);
   },
 );

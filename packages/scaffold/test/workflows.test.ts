@@ -31,7 +31,10 @@ function allWorkflows() {
     const project = tempProject(Object.fromEntries(names.map((name) => [name, CONTENTS[name] ?? ""])), { git: false });
     return detectToolchain(projectFiles(project.root));
   });
-  return [workflowFor("hygiene", toolchains[0]), ...toolchains.map((toolchain) => workflowFor("ci", toolchain))];
+  return [
+    workflowFor("hygiene", toolchains[0]),
+    ...toolchains.flatMap((toolchain) => [workflowFor("ci", toolchain), workflowFor("worker", toolchain)]),
+  ];
 }
 
 test("every workflow passes actionlint", ({ skip }) => {

@@ -74,7 +74,9 @@ export function inspectProject(root: string): Inspection {
     testCommand: test ?? null,
     specFolders: SPEC_FOLDERS.filter(files.isFolder),
     ci,
-    workflows: enclosingRepository(root) ? [] : WORKFLOW_NAMES.filter((name) => name !== "ci" || !ci),
+    workflows: enclosingRepository(root)
+      ? []
+      : WORKFLOW_NAMES.filter((name) => name === "hygiene" || (name === "ci" && !ci)),
     config,
     agents: files.list(".squad/agents").filter((name) => files.find(charterPath(name))),
   };

@@ -8,7 +8,7 @@ import type { Toolchain } from "./toolchains.ts";
 export function workflowNamed(wanted: string): WorkflowName {
   const name = WORKFLOW_NAMES.find((known) => known === wanted.toLowerCase());
   if (name) return name;
-  const known = WORKFLOW_NAMES.join(" or ");
+  const known = `${WORKFLOW_NAMES.slice(0, -1).join(", ")} or ${WORKFLOW_NAMES.at(-1)}`;
   throw new ScaffoldError("unknown-workflow", `There is no workflow ${JSON.stringify(wanted)}. Choose ${known}.`);
 }
 
@@ -33,6 +33,9 @@ function whatItLacks(name: WorkflowName, files: ProjectFiles, { test }: Toolchai
     return [
       "No spec folder was found. The hygiene workflow needs one: specs/, or any that specs.roots names in the config.",
     ];
+  }
+  if (name === "worker") {
+    return ["The worker workflow needs two secrets: SQUAD_REGISTRY_URL, and the key of your agent program."];
   }
   return [];
 }

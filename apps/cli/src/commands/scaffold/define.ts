@@ -29,7 +29,7 @@ export function define(program: Command): void {
   add
     .command("workflow")
     .description("write a GitHub Actions workflow")
-    .argument("[name]", "ci or hygiene (without one: list the workflows)")
+    .argument("[name]", "ci, hygiene or worker (without one: list the workflows)")
     .addHelpText("after", examples("squad add workflow hygiene"))
     .action(action(() => import("./add.ts").then((m) => m.workflow)));
 

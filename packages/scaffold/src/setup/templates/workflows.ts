@@ -4,6 +4,7 @@ import { PROJECT_TYPES, type ProjectType, type Toolchain } from "../toolchains.t
 export const WORKFLOWS = {
   ci: "runs the tests and checks the team's config",
   hygiene: "checks the specs for broken links, copies and drift",
+  worker: "adds runners as workers of a run on many machines",
 };
 
 export type WorkflowName = keyof typeof WORKFLOWS;
@@ -52,7 +53,7 @@ export function workflowPath(name: WorkflowName): string {
 }
 
 export function workflowFor(name: WorkflowName, toolchain: Toolchain): string {
-  return stamped(name === "ci" ? ci(toolchain) : hygiene(), (words) => `# ${words}`);
+  return stamped({ ci, hygiene, worker }[name](toolchain), (words) => `# ${words}`);
 }
 
 /** The type that a workflow was written for, which the user may have chosen against the one detected. */
@@ -80,7 +81,7 @@ ${INSTALL_SQUAD}
 function testJob({ runnerSteps, setup, test }: Toolchain): string {
   if (!test) return "";
   const steps = [...runnerSteps, ...(setup ? [`run: ${setup}`] : []), `run: ${test}`];
-  return `  test:\n${CHECKOUT}\n${steps.map((step) => `      - ${step.replaceAll("\n", "\n        ")}\n`).join("")}\n`;
+  return `  test:\n${CHECKOUT}\n${stepsOf(steps)}\n`;
 }
 
 function hygiene(): string {
@@ -100,4 +101,72 @@ ${INSTALL_SQUAD}
           BASE: \${{ github.event.pull_request.base.sha }}
         run: squad spec check --format github \${BASE:+--since "$BASE"}
 `;
+}
+
+function worker({ runnerSteps }: Toolchain): string {
+  return `# Start it by hand once a run is waiting for workers: gh workflow run squad-worker.yml
+# It needs the secret SQUAD_REGISTRY_URL, and the key of the agent program.
+name: Squad workers
+
+on:
+  workflow_dispatch:
+    inputs:
+      program:
+        description: The agent program
+        type: choice
+        options: [claude, codex, copilot, gemini]
+      runners:
+        description: One number for each runner
+        default: "[1, 2, 3]"
+      idle:
+        description: How long a runner waits for a task before it ends
+        default: 5m
+
+# Work is pushed under refs/squad/.
+permissions:
+  contents: write
+
+jobs:
+  work:
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: \${{ fromJSON(inputs.runners) }}
+    # No two workers may have an agent of the same name.
+    concurrency: squad-worker-\${{ matrix.runner }}
+    runs-on: ubuntu-latest
+    timeout-minutes: 360
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          fetch-depth: 0
+${INSTALL_SQUAD}
+      - name: Install the agent program
+        env:
+          PROGRAM: \${{ inputs.program }}
+        run: |
+          case "$PROGRAM" in
+            claude) npm install --global @anthropic-ai/claude-code ;;
+            codex) npm install --global @openai/codex ;;
+            copilot) npm install --global @github/copilot ;;
+            gemini) npm install --global @google/gemini-cli ;;
+          esac
+          # The project's tools may put another Node first on the PATH.
+          echo "SQUAD_NODE=$(command -v node)" >> "$GITHUB_ENV"
+${stepsOf(runnerSteps)}      - name: Work
+        env:
+          PROGRAM: \${{ inputs.program }}
+          AGENTS: ci-\${{ matrix.runner }}a,ci-\${{ matrix.runner }}b
+          IDLE: \${{ inputs.idle }}
+          SQUAD_REGISTRY_URL: \${{ secrets.SQUAD_REGISTRY_URL }}
+          ANTHROPIC_API_KEY: \${{ inputs.program == 'claude' && secrets.ANTHROPIC_API_KEY || '' }}
+          CODEX_API_KEY: \${{ inputs.program == 'codex' && secrets.CODEX_API_KEY || '' }}
+          COPILOT_GITHUB_TOKEN: \${{ inputs.program == 'copilot' && secrets.COPILOT_GITHUB_TOKEN || '' }}
+          GEMINI_API_KEY: \${{ inputs.program == 'gemini' && secrets.GEMINI_API_KEY || '' }}
+        run: exec "$SQUAD_NODE" "$(command -v squad)" worker --with "$PROGRAM" --agents "$AGENTS" --idle "$IDLE"
+`;
+}
+
+function stepsOf(steps: string[]): string {
+  return steps.map((step) => `      - ${step.replaceAll("\n", "\n        ")}\n`).join("");
 }
