@@ -7,7 +7,8 @@ import type { Tally } from "./boxes.ts";
 const SHARE_WHILE_FRESH = 0.75;
 const SHARE_LATER = 0.6;
 const FRESH_DAYS = 30;
-const BOXES_FOR_EACH_FILE = 10;
+const TASKS_FOR_EACH_FILE = 5;
+const STEPS_FOR_ONE_FILE = 10;
 
 export interface FilesClue extends Clue {
   /** The commit that added the plan carried it out too, so the plan was never open in this history. */
@@ -15,7 +16,7 @@ export interface FilesClue extends Clue {
 }
 
 /** Were the files that it planned written? */
-export function plannedFiles(outcome: Outcome, { idleDays }: Age, { open, inList }: Tally): FilesClue | null {
+export function plannedFiles(outcome: Outcome, { idleDays }: Age, { open, ticked, inList }: Tally): FilesClue | null {
   const { written, missing, changedWithIt, changedAfter, untouched, later } = outcome;
   const met = [...written, ...changedWithIt, ...changedAfter];
   const unmet = missing.length + untouched.length;
@@ -40,9 +41,8 @@ export function plannedFiles(outcome: Outcome, { idleDays }: Age, { open, inList
   const isWhole = unmet === 0 && later >= 2;
   const isLikely = sure >= 2 || (sure === 1 && (unmet === 0 || met.length >= 3)) || (unmet === 0 && met.length >= 3);
   // A few files cannot vouch for many open boxes, least of all in a list that its tool would have ticked.
-  const isTooFew = inList
-    ? (written.length * BOXES_FOR_EACH_FILE) / 2 < open
-    : met.length === 1 && open > BOXES_FOR_EACH_FILE;
+  const isUntouchedList = inList && ticked === 0;
+  const isTooFew = isUntouchedList ? written.length * TASKS_FOR_EACH_FILE < open : met.length === 1 && open > STEPS_FOR_ONE_FILE;
   return {
     ...clue,
     says: "done",

@@ -6,18 +6,19 @@ import type { Commits, Surroundings } from "../surroundings.ts";
 
 const SAYS_NOTHING =
   /^(\d.*|.{0,2}|the|and|for|with|add|new|feat|feature|fix|refactor|chore|plan|spec|design|implementation|impl|requirement|brainstorm|task|test|doc|src|support|update|phase|system)$/;
+const NO_CODE = /\.(md|markdown|txt|png|jpe?g|svg|pdf)$|(^|\/)\.?(docs?|specs|plans|planning|tracks)\//i;
 const WITHIN = 21 * DAY;
 const FEWEST_WORDS = 2;
 
 /** Makes the signal for a plan that names no files: did code with the words of its own name appear after it? */
 export function topicFiles(
   { times, files }: Commits,
-  { exists }: Surroundings,
+  { exists, isInSpecFolder }: Surroundings,
 ): (subject: Subject, age: Age) => Clue | null {
   const index = memoize(() => {
     const byWord = new Map<string, string[]>();
     for (const path of files.keys()) {
-      if (/\.(md|markdown|txt|png|jpe?g|svg|pdf)$/i.test(path) || /(^|\/)(docs?|specs|plans)\//i.test(path)) continue;
+      if (NO_CODE.test(path) || isInSpecFolder(path)) continue;
       for (const word of topicWords(plainWords(path.replace(/([a-z])([A-Z])/g, "$1 $2")))) addTo(byWord, word, path);
     }
     return byWord;
