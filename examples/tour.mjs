@@ -8,11 +8,10 @@ import { CLI, fail } from "../scripts/support/checkout.mjs";
 import { copyMessyProject, git } from "./copy-messy-project.mjs";
 
 const STEPS = [
-  ["What state are the specs in?", "spec"],
-  ["Remove the copies. Without --apply, you would see only the plan.", "spec duplicates --fix --apply"],
-  ["Remove old specs, but none that something still needs.", "spec cleanup --older-than 90d --apply"],
-  ["Take the cleanup back.", "undo"],
-  ["And the removal of the copies.", "undo"],
+  ["Which files are finished, and which still matter? This only shows the plan.", "tidy"],
+  ["Nobody ticked this plan's boxes. Why is it done?", "tidy --explain plans/scale-recipes.md"],
+  ["Carry the plan out.", "tidy --apply"],
+  ["Take it all back.", "undo"],
 ];
 
 if (spawnSync("git", ["--version"]).status !== 0) fail("the tour needs git, to give the example project a history.", 2);
@@ -43,7 +42,7 @@ console.log(`
 git status is clean: every file is back as it was.
 
 Try it on a project of your own. This changes none of its files:
-  npm start -- -C /path/to/project spec
+  npm start -- -C /path/to/project tidy
 To install the squad command, see docs/install.md.`);
 
 function styled(style, text) {

@@ -11,6 +11,7 @@ import { linked } from "./signals/linked.ts";
 import { place } from "./signals/place.ts";
 import type { FilesClue } from "./signals/planned-files.ts";
 import { reportName, reportTitle } from "./signals/report-name.ts";
+import { stage } from "./signals/stage.ts";
 import { tasks } from "./signals/tasks.ts";
 import { wording } from "./signals/wording.ts";
 import type { Surroundings } from "./surroundings.ts";
@@ -54,6 +55,7 @@ export function assess(subject: Subject, surroundings: Surroundings, shared: Sha
     task,
     shared.index(subject),
     shared.companion(subject),
+    stage(subject),
     idle(age),
   ];
   // Some tools write `status: active` into every plan, and commit the plan with its work.
@@ -94,10 +96,10 @@ function verdictOfOther(own: OwnClues, clues: (Clue | null)[]): Verdict {
 function verdictOfWork(own: OwnClues, clues: (Clue | null)[], age: Age | null): Verdict {
   const { tool, status, boxes, tally } = own;
   const progress = progressOf(own);
-  const isListedAsLive = weightFor("live", clues) > 0;
+  const isListedAsLive = clues.some((clue) => clue?.says === "live" && clue.weight >= FAIR);
   if (tool) return tool.says === "done" && (progress === "done" || tally.nearlyDone) ? "done" : progress;
   if (progress === "done" || status?.kind === "dropped") return isListedAsLive ? "unknown" : "done";
-  const shipped = weightFor("done", clues);
+  const shipped = weightFor("done", clues) - weightFor("live", clues);
   const isShipped = shipped >= STRONG && clues.some((clue) => clue?.says === "done" && clue.weight >= FAIR);
   const idleDays = age?.idleDays ?? 0;
   if (status?.says === "live") {

@@ -39,10 +39,15 @@ export function plannedFiles(outcome: Outcome, { idleDays }: Age, { open, ticked
     return { ...clue, says: missing.length > sure ? "abandoned" : "nothing", weight: FAIR, detail };
   }
   const isWhole = unmet === 0 && later >= 2;
-  const isLikely = sure >= 2 || (sure === 1 && (unmet === 0 || met.length >= 3)) || (unmet === 0 && met.length >= 3);
+  const isLikely =
+    sure >= 2 ||
+    (sure === 1 && ((unmet === 0 && (later === 1 || idleDays >= FRESH_DAYS)) || met.length >= 3)) ||
+    (unmet === 0 && met.length >= 3);
   // A few files cannot vouch for many open boxes, least of all in a list that its tool would have ticked.
   const isUntouchedList = inList && ticked === 0;
-  const isTooFew = isUntouchedList ? written.length * TASKS_FOR_EACH_FILE < open : met.length === 1 && open > STEPS_FOR_ONE_FILE;
+  const isTooFew = isUntouchedList
+    ? written.length * TASKS_FOR_EACH_FILE < open
+    : met.length === 1 && open > STEPS_FOR_ONE_FILE;
   return {
     ...clue,
     says: "done",
