@@ -1,12 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
-import { figure, medianMs, node, peakMb, squad, target, tempProject } from "./support/index.mjs";
-import { writeSpecs } from "./support/specs.mjs";
+import { figure, medianMs, peakMb, squad, target, tempProject } from "./support/index.mjs";
+import { readAndHash, writeSpecs } from "./support/specs.mjs";
 
-const READ_AND_HASH = `const fs = require("fs"), { createHash } = require("crypto");
-for (const folder of fs.readdirSync("specs"))
-  for (const name of fs.readdirSync("specs/" + folder))
-    createHash("sha256").update(fs.readFileSync("specs/" + folder + "/" + name)).digest();`;
 const duplicates = squad("spec", "duplicates", "--json");
 const hasJdupes = !spawnSync("jdupes", ["--version"]).error;
 const ms = (time) => ({ detail: `${Math.round(time)} ms` });
@@ -22,7 +18,7 @@ async function prepare(count, shape) {
 
 async function againstFloor(count, mostFirst, mostAgain) {
   const { project, first, again } = await prepare(count, "mixed");
-  const floor = medianMs(node("-e", READ_AND_HASH), again);
+  const floor = medianMs(readAndHash, again);
   const ratio = (label, time, most) =>
     most
       ? target(`${count} specs, ${label} / floor`, time / floor, most, ms(time))

@@ -1,3 +1,5 @@
+import { node } from "./measure.mjs";
+
 const PARAGRAPHS = 12_000;
 const PER_SPEC = 18;
 
@@ -55,3 +57,11 @@ export function writeSpecs(project, count, shape = "mixed") {
   project.write("README.md", "# Project\n");
   project.commit(30);
 }
+
+const READ_AND_HASH = `const fs = require("fs"), { createHash } = require("crypto");
+for (const folder of fs.readdirSync("specs"))
+  for (const name of fs.readdirSync("specs/" + folder))
+    createHash("sha256").update(fs.readFileSync("specs/" + folder + "/" + name)).digest();`;
+
+/** The floor: a program that only reads and hashes every spec. */
+export const readAndHash = node("-e", READ_AND_HASH);
