@@ -59,20 +59,26 @@ describe.each(NAMES)("%s", (program) => {
     const odd = `node -e "fs.writeFileSync('odd.ran', 'a; b')"`;
     const verify = `sh lint.sh && CI=1 sh unit.sh 2>&1 && npm test && ${odd}`;
     const commands = [
-      "sh lint.sh && CI=1 sh unit.sh 2>&1",
+      "sh lint.sh 2>&1 && sh lint.sh",
+      "CI=1 sh unit.sh",
       "npm test -- a",
       odd,
-      "sh other.sh",
+      "bash other.sh",
       "npm run other",
-      "sh outside.sh",
+      "bash outside.sh",
     ];
     const { log } = await attempt({ verify }, {}, ...commands.map((shell) => ({ shell })), { say: "Done." });
     const ran = ["lint", "unit", "npm", "odd", "other", "npm-other", "../outside"].filter((name) => has(`${name}.ran`));
     // Codex runs any command, in a sandbox.
     expect(ran, log).toEqual(["lint", "unit", "npm", "odd", ...(program === "codex" ? ["other", "npm-other"] : [])]);
 
-    await attempt({ allowShell: true }, {}, { shell: "sh outside.sh > out.txt" }, { say: "Done." });
-    expect([has("../outside.ran"), has("out.txt")]).toEqual([true, true]);
+    const free = await attempt(
+      { allowShell: true },
+      {},
+      { shell: "A=1 bash $(echo outside.sh) > out.txt" },
+      { say: "Done." },
+    );
+    expect([has("../outside.ran"), has("out.txt")], free.log).toEqual([true, true]);
   });
 
   test("can remove a file, and leave a decision", async () => {
@@ -103,7 +109,7 @@ describe.each(NAMES)("%s", (program) => {
       { shell: "sh slow.sh" },
       { hang: true },
     );
-    await vi.waitFor(() => expect(has("started")).toBe(true), { timeout: 120_000 });
+    await vi.waitFor(() => expect(has("started")).toBe(true), { timeout: 60_000 });
     stop.abort();
     const stopped = await working;
     expect(stopped).toMatchObject({ ok: false, message: expect.stringContaining("was stopped") });

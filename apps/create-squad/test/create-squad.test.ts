@@ -54,6 +54,26 @@ test.each([
   expect(create(project, ["--yes"], pathWithSquad(project, "bin", version)).stdout).toContain(said);
 });
 
+test.each([
+  [[], "codex"],
+  [["--with", "gemini"], "gemini"],
+  [["--with", "none"], undefined],
+])("with Codex and Gemini CLI installed, --yes %j sets the program to %s", (flags, program) => {
+  const project = tempProject({ "bin/codex": "", "bin/gemini": "" }, { git: false });
+  for (const name of ["codex", "gemini"]) chmodSync(project.path(`bin/${name}`), 0o755);
+  const { stdout } = create(project, ["--yes", ...flags], pathWithSquad(project, "bin", manifest.version));
+  expect(JSON.parse(project.read(".squad/squad.config.json")).team?.program).toBe(program);
+  expect(stdout).toMatch(program ? /Next:\n {2}squad team draft .*\n {2}squad team run / : /Next:\n {2}squad status/);
+});
+
+test("a program that is not installed, or that a config which exists cannot take, gets a warning", () => {
+  const project = tempProject({}, { git: false });
+  const env = pathWithSquad(project, "bin", manifest.version);
+  expect(create(project, ["--yes", "--with", "claude"], env).stderr).toContain("@anthropic-ai/claude-code");
+  expect(create(project, ["--with", "codex"], env).stderr).toContain("set team.program");
+  expect(JSON.parse(project.read(".squad/squad.config.json")).team.program).toBe("claude");
+});
+
 test("where squad is there only for npx, the commands that it ends with work when pasted", () => {
   const project = tempProject({}, { git: false });
   const env = pathWithSquad(project, "node_modules/.bin", manifest.version);

@@ -8,7 +8,7 @@ export interface Launch {
   model: string | undefined;
   /** The user's own arguments. */
   args: string[];
-  /** The commands that it may run, each with any further arguments; or any command. */
+  /** What it may run besides its work on files: these commands, each with any further arguments; or any command. */
   commands: string[] | "any";
   environment: NodeJS.ProcessEnv;
   /** An empty folder outside the worktree, removed when the program has ended. */

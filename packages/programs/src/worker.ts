@@ -35,7 +35,7 @@ export interface ProgramWorker extends Worker {
 export function programWorker({ program, agents = {}, verify = "", allowShell }: ProgramWorkerOptions): ProgramWorker {
   const settings = new Map(Object.entries(agents).map(([name, setting]) => [fold(name), setting]));
   const programOf = (agent: string): ProgramName => settings.get(fold(agent))?.program ?? program;
-  const commands = allowShell ? "any" : ["mkdir", ...commandsIn(verify)];
+  const commands = allowShell ? "any" : commandsIn(verify);
   return {
     programOf,
     requirePrograms(names): void {

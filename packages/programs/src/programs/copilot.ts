@@ -8,7 +8,7 @@ import { tokens, total } from "../usage.ts";
 
 const USAGE_FILE = "usage.json";
 /** It has no tool for these, and itself refuses paths outside the worktree and the temporary folder. */
-const FILE_COMMANDS = ["rm", "mv"];
+const FILE_COMMANDS = ["mkdir", "rm", "mv"];
 
 const text = maybe(v.string());
 const usageFile = v.object({
@@ -28,10 +28,7 @@ export const copilot: Program = {
     const allowed =
       commands === "any"
         ? ["--allow-all"]
-        : [
-            "--allow-tool=write",
-            ...[...FILE_COMMANDS, ...commands].map((command) => `--allow-tool=shell(${command}:*)`),
-          ];
+        : ["write", ...[...FILE_COMMANDS, ...commands].flatMap(rulesFor)].map((rule) => `--allow-tool=${rule}`);
     return [
       "--output-format=json",
       "--no-ask-user",
@@ -61,7 +58,10 @@ export const copilot: Program = {
         }),
       },
       ({ data }, to) =>
-        to.toolResult(data.error?.message ?? data.result?.content, !data.success || !!data.shellExecution?.exitCode),
+        to.toolResult(
+          data.error?.message ?? data.result?.content?.replace(/<shellId: [^>]*>$/, ""),
+          !data.success || !!data.shellExecution?.exitCode,
+        ),
     ),
     on("assistant.turn_retry", { data: v.object({ reason: text }) }, ({ data }, to) =>
       to.retry(data.reason ?? "error"),
@@ -89,3 +89,13 @@ export const copilot: Program = {
     }
   },
 };
+
+/**
+ * It knows a command only by its program, or for tools such as npm and git by the first word after that too. It does
+ * not start if a rule holds a bracket.
+ */
+function rulesFor(command: string): string[] {
+  const [, program, subcommand] = /^([\w./\\-]+)(?=\s|$)(?:\s+([\w:.-]+)(?=\s|$))?/.exec(command) ?? [];
+  if (!program) return [];
+  return [`shell(${program})`, ...(subcommand ? [`shell(${program} ${subcommand})`] : [])];
+}

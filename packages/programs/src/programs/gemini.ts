@@ -1,5 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { stringify as toToml } from "smol-toml";
 import * as v from "valibot";
 import { amount, flag, maybe, on, type Program, skip } from "../program.ts";
 import { resetTimeIn } from "../reset-time.ts";
@@ -8,8 +9,8 @@ import { readSettings, userFolder } from "../user-settings.ts";
 
 /** It exits with the HTTP status, of which POSIX keeps one byte. */
 const TOO_MANY_REQUESTS = [429, 429 % 256];
-/** It has no tool for these, and does not check a command's paths. Git keeps them inside the worktree. */
-const FILE_COMMANDS = ["git rm", "git mv"];
+/** It has no tool for these, and does not check a command's paths. Git keeps removals inside the worktree. */
+const FILE_COMMANDS = ["mkdir", "git rm", "git mv"];
 const NOISE =
   /^(\s+at |Warning: (256-color|True color)|Ripgrep is not available|Loaded cached credentials|Error executing tool)/;
 
@@ -24,8 +25,15 @@ export const gemini: Program = {
 
   commandLine({ session, model, args, commands, environment, scratch }): string[] {
     const policy = join(scratch, "squad.toml");
-    const only = commands === "any" ? "" : `commandPrefix = ${JSON.stringify([...FILE_COMMANDS, ...commands])}\n`;
-    writeFileSync(policy, `[[rule]]\ntoolName = "run_shell_command"\n${only}decision = "allow"\npriority = 0\n`);
+    const allow = { toolName: "run_shell_command", decision: "allow", priority: 0 };
+    const rule =
+      commands === "any"
+        ? [{ ...allow, allowRedirection: true, allowCommandSubstitution: true }]
+        : [
+            ...commands.map((commandPrefix) => ({ ...allow, commandPrefix, allowRedirection: true })),
+            { ...allow, commandPrefix: FILE_COMMANDS },
+          ];
+    writeFileSync(policy, toToml({ rule }));
     // --policy takes the place of the user's own policies, so they are named too. Theirs win, by their priority.
     const folder = userFolder("gemini", environment);
     const settings = readSettings(join(folder, "settings.json"), v.object({ policyPaths: v.array(v.string()) }));
