@@ -15,6 +15,7 @@ export function record(name: string, bin: string, { base, folder, url }: Record<
     (existsSync(file) ? readFileSync(file, "utf8") : "")
       .replace(/^\{.*"(subtype":"init|type":"session\.skills_loaded)".*$/gm, withoutLists)
       .replaceAll(folder, "/project")
+      .replaceAll(folder.replaceAll("/", "-"), "-project")
       .replaceAll(base, "")
       .replaceAll(url, "http://model")
       .replace(/\/[\w./-]*\/node_modules\//g, "/node_modules/")

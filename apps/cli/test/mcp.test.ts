@@ -58,6 +58,9 @@ test.each([
   const { client, call } = await connect(project, options);
   const { tools } = await client.listTools();
   expect(client.getInstructions()).toContain("search_specs");
+  // A host that checks calls itself must let "" through for an optional argument.
+  const { agent, id } = tools.find(({ name }) => name === "claim_task").inputSchema.properties;
+  expect([agent.minLength, id.minLength]).toEqual([1, undefined]);
   expect(tools.filter(({ annotations }) => !annotations?.readOnlyHint).map(({ name }) => name)).toEqual([
     "claim_task",
     "close_task",

@@ -37,7 +37,7 @@ function asType(type: string, value: unknown): unknown {
   if (type === "string" && Number.isSafeInteger(value)) return String(value);
   if (typeof value !== "string") return value;
   const word = value.trim().toLowerCase();
-  if (type === "number" && /^-?(\d+(\.\d*)?|\.\d+)$/.test(word)) return Number(word);
+  if (type === "number" && /^-?(\d{1,15}(\.\d*)?|\.\d+)$/.test(word)) return Number(word);
   if (type === "boolean" && (word === "true" || word === "false")) return word === "true";
   return value;
 }

@@ -52,7 +52,16 @@ export function createServer(options: McpProjectOptions): McpServer {
 
 /** The tool checks its own arguments, so that this error has the shape and the bounds of any other. */
 function listedOnly({ input }: Tool): StandardSchemaWithJSON {
-  return { "~standard": { ...toStandardJsonSchema(input)["~standard"], validate: (value) => ({ value }) } };
+  const standard = toStandardJsonSchema(input)["~standard"];
+  const listed: typeof standard.jsonSchema.input = (options) => {
+    const schema = standard.jsonSchema.input(options);
+    // Gemini CLI checks a call against this itself, and would refuse "" for an optional argument.
+    for (const [name, property] of Object.entries(schema.properties as Record<string, { minLength?: number }>))
+      if (!(schema.required as string[] | undefined)?.includes(name)) delete property.minLength;
+    return schema;
+  };
+  const jsonSchema = { ...standard.jsonSchema, input: listed };
+  return { "~standard": { ...standard, jsonSchema, validate: (value) => ({ value }) } };
 }
 
 /** The project is opened for each call, so nothing is remembered that could go stale, and no file is held between. */
