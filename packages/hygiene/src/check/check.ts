@@ -1,18 +1,9 @@
-import { memoize } from "@squad/formats/internal";
-import { changedSince } from "@squad/git";
-import { byPath, foldersAbove } from "@squad/paths";
-import { loadHistory } from "../history/file-history.ts";
-import { HygieneError } from "../hygiene-error.ts";
-import type { RuleName, Severity } from "../settings.ts";
+import { byPath } from "@squad/paths";
+import { type History, loadHistory } from "../history/file-history.ts";
 import type { Survey } from "../survey.ts";
-import type { Evidence, Rule } from "./rule.ts";
-import { brokenLink } from "./rules/broken-link.ts";
-import { drift } from "./rules/drift.ts";
-import { duplicate } from "./rules/duplicate.ts";
-import { finished } from "./rules/finished.ts";
-import { missingFile } from "./rules/missing-file.ts";
-import { numberClash } from "./rules/number-clash.ts";
-import { statusMismatch } from "./rules/status-mismatch.ts";
+import { changedSinceTest } from "./changed-since.ts";
+import type { Evidence, RuleDescription, Severity } from "./rule.ts";
+import { RULES, type RuleName } from "./rules/index.ts";
 import { loadWorks, type Work } from "./works.ts";
 
 export interface Finding {
@@ -21,37 +12,40 @@ export interface Finding {
   path: string;
   line: number;
   message: string;
+  /** A command that puts it right, to run in the project's folder. Null where that takes a person. */
+  fix: string | null;
+  /** The other paths that it is about, such as a spec's copies. */
+  related: string[];
 }
 
-const RULES: [RuleName, Rule][] = [
-  ["broken-link", brokenLink],
-  ["number-clash", numberClash],
-  ["duplicate", duplicate],
-  ["status-mismatch", statusMismatch],
-  ["missing-file", missingFile],
-  ["drift", drift],
-  ["finished", finished],
-];
+export function describeRules(): RuleDescription<RuleName>[] {
+  return RULES.map(({ name, meaning, severity, advice }) => ({ name, meaning, severity, advice }));
+}
 
 /** Errors first, then by rule, then the weightiest. With `since`, only what involves a path changed since that ref. */
 export async function check(survey: Survey, since: string | undefined): Promise<Finding[]> {
   const { settings } = survey.workspace;
-  const changed = since === undefined ? null : await changedPaths(survey, since);
+  const isChosen = await changedSinceTest(survey, since);
   const works = await loadWorks(survey);
-  const history = memoize(() => loadHistory(survey.workspace, [...survey.roots.scanned, ...declaredPaths(works)]));
+  const current = works.filter(({ own }) => !own.closed);
+  let history: Promise<History> | undefined;
   const evidence: Evidence = {
     survey,
     works,
-    exists: survey.exists,
-    history: () => history(null),
+    current,
+    history: () => (history ??= loadHistory(survey.workspace, [...survey.roots.scanned, ...declaredPaths(current)])),
   };
   const findings: Finding[][] = [];
   for (const severity of ["error", "warning", "note"] as const) {
-    for (const [rule, find] of RULES.filter(([name]) => settings.rules[name] === severity)) {
-      const problems = (await find(evidence))
-        .filter(({ path, related }) => !changed || [path, ...related].some((each) => changed.has(each)))
+    for (const rule of RULES.filter((each) => (settings.rules[each.name] ?? each.severity) === severity)) {
+      const problems = (await rule.find(evidence))
+        .filter(({ path, related }) => isChosen(path) || related.some(isChosen))
         .sort((a, b) => b.weight - a.weight || byPath(a, b) || a.line - b.line);
-      findings.push(problems.map(({ path, line, message }) => ({ rule, severity, path, line, message })));
+      findings.push(
+        problems.map(({ path, line, message, fix = null, related }) => {
+          return { rule: rule.name, severity, path, line, message, fix, related: related.filter((each) => each !== path) };
+        }),
+      );
     }
   }
   return findings.flat();
@@ -60,19 +54,7 @@ export async function check(survey: Survey, since: string | undefined): Promise<
 /** For a glob, the folder that it starts in. */
 function declaredPaths(works: Work[]): string[] {
   return works
-    .flatMap((work) => (work.archived ? [] : work.specs))
+    .flatMap((work) => work.specs)
     .flatMap(({ outline }) => outline.files.map(([file]) => file.replace(/\/?[^/]*[*{].*/s, "")))
     .filter((path) => !path.startsWith("..") && !path.includes("\0"));
-}
-
-/** With the folders above them, since a finding may be about a bundle. */
-async function changedPaths({ workspace, statuses }: Survey, ref: string): Promise<Set<string>> {
-  const repository = await workspace.repository();
-  const tracked = repository && (await changedSince(repository, ref));
-  if (!tracked) {
-    const fix = repository ? "Name a branch, tag or commit, and in CI fetch it first." : "This project has no git.";
-    throw new HygieneError("bad-ref", `${JSON.stringify(ref)} is not a commit. ${fix}`);
-  }
-  const untracked = [...(statuses ?? [])].flatMap(([path, status]) => (status === "untracked" ? path : []));
-  return new Set([...tracked, ...untracked].flatMap((path) => [path, ...foldersAbove(path)]));
 }

@@ -2,10 +2,29 @@ import type { History } from "../history/file-history.ts";
 import type { Survey } from "../survey.ts";
 import type { Work } from "./works.ts";
 
+export type Severity = "error" | "warning" | "note";
+
+/** What a rule says of itself. */
+export interface RuleDescription<Name extends string = string> {
+  name: Name;
+  /** What it finds, in one sentence. */
+  meaning: string;
+  /** Unless the project sets another. */
+  severity: Severity;
+  /** What to do about a finding. */
+  advice: string;
+}
+
+export interface Rule<Name extends string> extends RuleDescription<Name> {
+  find(evidence: Evidence): Promise<Problem[]>;
+}
+
 export interface Problem {
   path: string;
   line: number;
   message: string;
+  /** The command that puts it right, if there is one. */
+  fix?: string | null;
   /** Other paths that it comes from. A change to one of them makes it this branch's problem. */
   related: string[];
   /** Within a rule, the heavier comes first. */
@@ -15,13 +34,17 @@ export interface Problem {
 export interface Evidence {
   survey: Survey;
   works: Work[];
-  /** Whether there is a file or folder at a path. */
-  exists(path: string): boolean;
-  /** The history of the specs and of the files that those outside the archive declare. */
+  /** The works that are neither finished nor put away. */
+  current: Work[];
+  /** The history of the specs and of the files that the current ones declare. */
   history(): Promise<History>;
 }
 
-export type Rule = (evidence: Evidence) => Promise<Problem[]>;
+/** A path as one word of a command line. */
+export function asArgument(path: string): string {
+  const plain = path.startsWith("-") ? `./${path}` : path;
+  return /^[\p{L}\p{N}_./@+-]+$/u.test(plain) ? plain : `'${plain.replaceAll("'", "'\\''")}'`;
+}
 
 /** "a, b and 3 more". */
 export function someOf(paths: string[], shown = 2): string {

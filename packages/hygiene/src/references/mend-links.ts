@@ -34,12 +34,7 @@ export function linkEdits(text: string, { from, to, destinationOf, exists }: Rel
     if (destination === target && !exists(target) && !isPage && (isPlaceholder(link.target) || isFromRoot())) return [];
     const isOnSite = site !== "" && isWithin(site, destination);
     const path = respell(link.target, to, isOnSite ? destination.slice(site.length + 1) : destination);
-    const written = text.slice(link.start, link.end);
-    const edit = {
-      start: link.start,
-      end: link.end,
-      text: escaped(path, written.includes(" "), /%[89a-f]/i.test(written)),
-    };
+    const edit = pathEdit(text, link, path);
     return destination === target
       ? [edit]
       : [
@@ -50,6 +45,12 @@ export function linkEdits(text: string, { from, to, destinationOf, exists }: Rel
           edit,
         ];
   });
+}
+
+/** Puts `path` in a link, escaped as the path that was there is. */
+export function pathEdit(text: string, { start, end }: { start: number; end: number }, path: string): Edit {
+  const written = text.slice(start, end);
+  return { start, end, text: escaped(path, written.includes(" "), /%[89a-f]/i.test(written)) };
 }
 
 /** The way from `file` to `destination`, in the style of the path that it replaces. */

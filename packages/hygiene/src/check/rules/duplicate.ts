@@ -1,10 +1,18 @@
 import { isArchived, isRecord, ownArchiveCommand } from "@squad/formats/internal";
 import { nameOf } from "@squad/paths";
 import { connected } from "../../connected.ts";
-import { type Problem, type Rule, someOf } from "../rule.ts";
+import { type Evidence, type Problem, type Rule, someOf } from "../rule.ts";
+
+export const duplicate: Rule<"duplicate"> = {
+  name: "duplicate",
+  meaning: "Specs are copies of each other.",
+  severity: "warning",
+  advice: 'Keep one of them. "squad spec duplicates --fix" plans that, and points links at the one that is kept.',
+  find,
+};
 
 /** One finding for each family of copies, however many pairs it makes. */
-export const duplicate: Rule = async ({ survey }) => {
+async function find({ survey }: Evidence): Promise<Problem[]> {
   const { texts, similar } = await survey.copies(survey.workspace.settings.threshold);
   // OpenSpec keeps each change beside the spec that it made, and each agent reads its own copy of the guidance.
   const byDesign = (path: string): boolean =>
@@ -16,10 +24,14 @@ export const duplicate: Rule = async ({ survey }) => {
   return connected(counted, ([a, b]) => [`${a}`, `${b}`]).flatMap((family): Problem[] => {
     const members = [...new Set(family.flatMap((tie) => tie.slice(0, 2)))];
     const [path = "", ...related] = members.flatMap(pathsOf).sort();
+    const identical = new Set(members.map(pathsOf).find((paths) => paths.includes(path)));
+    const [same, alike] = [related.filter((each) => identical.has(each)), related.filter((each) => !identical.has(each))];
     const least = family.reduce((lowest, [, , similarity]) => Math.min(lowest, similarity), 1);
-    const likeness = members.length === 1 ? "Identical to" : `${Math.floor(least * 100)}% the same as`;
-    return related.length > 0
-      ? [{ path, line: 1, message: `${likeness} ${someOf(related)}.`, related, weight: related.length + least }]
-      : [];
+    const likenesses = [
+      ...(same.length > 0 ? [`Identical to ${someOf(same)}.`] : []),
+      ...(alike.length > 0 ? [`${Math.floor(least * 100)}% the same as ${someOf(alike)}.`] : []),
+    ];
+    const found = { path, line: 1, message: likenesses.join(" "), related, weight: related.length + least };
+    return related.length > 0 ? [{ ...found, fix: "squad spec duplicates --fix" }] : [];
   });
-};
+}

@@ -1,19 +1,33 @@
-import type { Problem, Rule } from "../rule.ts";
+import { groupBy } from "@squad/formats/internal";
+import { nameOf } from "@squad/paths";
+import type { Evidence, Problem, Rule } from "../rule.ts";
+
+export const missingFile: Rule<"missing-file"> = {
+  name: "missing-file",
+  meaning: "A declared file existed and is gone.",
+  severity: "warning",
+  advice: 'Correct the path, or take it out of the spec.',
+  find,
+};
 
 /** A declared file that never existed is still to be written, and is no finding. */
-export const missingFile: Rule = async ({ survey, works, exists, history }) => {
-  const absent = works
-    .filter((work) => !work.archived)
+async function find({ survey, current, history }: Evidence): Promise<Problem[]> {
+  const { exists, statuses } = survey;
+  const absent = current
     .flatMap(({ specs }) => specs)
     .flatMap(({ path, outline }) =>
       outline.files.flatMap(([file, line]) => (exists(file) ? [] : { path, file, line })),
     );
   if (absent.length === 0) return [];
   const { files, renames } = await history();
-  return absent.flatMap(({ path, file, line }): Problem[] => {
+  const byName = groupBy(statuses?.keys() ?? [], nameOf);
+  const fateOf = (file: string): string => {
     const renamed = renames.get(file);
-    if (!renamed && !files.has(file) && !survey.statuses?.has(file)) return [];
-    const fate = renamed && exists(renamed) ? `is now ${renamed}` : "has been removed";
-    return [{ path, line, message: `It declares ${file}, which ${fate}.`, related: [file], weight: 0 }];
-  });
-};
+    if (renamed && exists(renamed)) return `is now ${renamed}.`;
+    const [namesake, ...others] = byName.get(nameOf(file))?.filter(exists) ?? [];
+    return namesake && others.length === 0 ? `is no longer there. Is it now ${namesake}?` : "has been removed.";
+  };
+  return absent
+    .filter(({ file }) => renames.has(file) || files.has(file) || statuses?.has(file))
+    .map(({ path, file, line }) => ({ path, line, message: `It declares ${file}, which ${fateOf(file)}`, related: [file], weight: 0 }));
+}

@@ -1,9 +1,17 @@
 import { groupBy, isTemplate, numberOf } from "@squad/formats/internal";
 import { folderOf, nameOf } from "@squad/paths";
-import { type Problem, type Rule, someOf } from "../rule.ts";
+import { type Evidence, type Problem, type Rule, someOf } from "../rule.ts";
 import { mainSpecOf, type Work } from "../works.ts";
 
-export const numberClash: Rule = async ({ works }) => {
+export const numberClash: Rule<"number-clash"> = {
+  name: "number-clash",
+  meaning: "Two specs have one number.",
+  severity: "warning",
+  advice: 'Give the later one the next free number, and update what refers to it.',
+  find,
+};
+
+async function find({ works }: Evidence): Promise<Problem[]> {
   const numbered = works.filter(({ path }) => numberOf(path) !== null && !isTemplate(path));
   return [...groupBy(numbered, ({ path }) => `${folderOf(path)}/${numberOf(path)}`).values()].flatMap(
     (group): Problem[] => {
@@ -25,7 +33,7 @@ export const numberClash: Rule = async ({ works }) => {
       ];
     },
   );
-};
+}
 
 function stemOf({ path, isBundle }: Work): string {
   return isBundle ? nameOf(path) : nameOf(path).replace(/(\.[a-z-]+)+$/i, "");
