@@ -87,6 +87,8 @@ function parseLog(output: string): Commit[] {
     if (status.startsWith(COMMIT_MARK)) commits.push({ time: Number(status.slice(1)) * 1000, changes: [] });
     else if (/^R\d/.test(status))
       changes?.push({ kind: "renamed", from: nextPath(), path: nextPath(), edited: status !== "R100" });
+    // Only --follow finds copies.
+    else if (/^C\d/.test(status)) changes?.push({ kind: "added", path: [nextPath(), nextPath()][1] ?? "" });
     else if (status) changes?.push({ kind: kindOf(status), path: nextPath() });
   }
   return commits;
@@ -96,4 +98,13 @@ function parseLog(output: string): Commit[] {
 function kindOf(status: string): "added" | "modified" | "deleted" {
   if (/^A+$/.test(status)) return "added";
   return /^D+$/.test(status) ? "deleted" : "modified";
+}
+
+/** The paths, from the top of the repository, that a file had in earlier commits. The latest comes first. */
+export async function formerNames(repository: Repository, path: string): Promise<string[]> {
+  if (!(await readHead(repository))) return [];
+  const options = (await diffOptions(repository)).map((option) => (option === "--relative" ? "--no-relative" : option));
+  const log = ["-c", "log.showSignature=false", "log", "--follow", `--format=${COMMIT_MARK}%ct`, ...options];
+  const changes = parseLog(await runGit(repository.folder, [...log, "--", path])).flatMap((commit) => commit.changes);
+  return changes.flatMap((change) => (change.kind === "renamed" ? change.from : []));
 }

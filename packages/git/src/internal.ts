@@ -1,7 +1,8 @@
 // For Squad's own packages. Nothing here is promised to stay.
 export { type CheckoutState, listIncluded, readCheckout } from "./checkout.ts";
 export { independentCommits, mergeBase, readDiff } from "./commits.ts";
-export { listCommits, readCommits } from "./history.ts";
+export { formerNames, listCommits, readCommits } from "./history.ts";
+export { folderAt, knownPrefixes, otherNames, pointAtFormer, projectFolder, readFirstPrefix, startAfresh } from "./renamed-projects.ts";
 export { type Difference, ReusedWorktree, type Survey } from "./reused-worktree.ts";
 export { openSigner, type Signer } from "./signer.ts";
 export { gitVersionProblem } from "./version.ts";

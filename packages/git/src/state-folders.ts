@@ -1,14 +1,15 @@
 import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { projectFolder, readFirstPrefix } from "./renamed-projects.ts";
 import type { Repository } from "./repository.ts";
 
 /**
- * Where a project keeps what its worktrees share, out of reach of `git clean`. Each project of a monorepo has its own.
- * The folder is not created.
+ * Where a project keeps what its worktrees share, out of reach of `git clean`. Each project of a monorepo has its own,
+ * which stays when the project is renamed. The folder is not created.
  */
-export function sharedFolder({ commonDir, prefix }: Repository): string {
-  const squad = join(commonDir, "squad");
-  return prefix ? join(squad, "projects", prefix.slice(0, -1).replace(/[%/]/g, encodeURIComponent)) : squad;
+export function sharedFolder(repository: Repository): string {
+  const { prefix } = repository;
+  return prefix ? projectFolder(repository, readFirstPrefix(repository, prefix) ?? prefix) : join(repository.commonDir, "squad");
 }
 
 /** The shared folders of all the repository's projects. */

@@ -34,13 +34,18 @@ export async function openProject(folder: string, options: ProjectOptions = {}):
   }
   const layout = layoutOf(findProjectRoot(realpathSync(folder)));
   const closers: (() => Promise<void>)[] = [];
+  const locate = once(async (): Promise<string> =>
+    (await import("./shared-folder.ts")).locateSharedFolder(layout, await context.repository()),
+  );
   const context: Context = {
     ...options,
     layout,
     repository: once(async () => (await import("@squad/git")).findRepository(layout.root)),
-    sharedFolder: once(async () =>
-      (await import("./shared-folder.ts")).locateSharedFolder(layout, await context.repository()),
-    ),
+    sharedFolder: once(async () => {
+      const shared = await locate();
+      await (await import("./trash/place.ts")).warnIfInterrupted(context, shared);
+      return shared;
+    }),
     project: () => project,
     onClose: (close) => closers.push(close),
   };
@@ -49,7 +54,7 @@ export async function openProject(folder: string, options: ProjectOptions = {}):
     layout,
     ...configPart(context),
     ...specPart(context),
-    ...trashPart(context),
+    ...trashPart(context, locate),
     ...progressPart(context),
     ...teamPart(context),
     ...storePart(context),

@@ -7,8 +7,10 @@ import { type Repository, sharedFolder } from "@squad/git";
 const SHARED_ENTRIES = ["trash", "redirects.json", "team.db-wal", "team.db-shm", "team.db"];
 
 /** Git's folder where there is one, else `.state/`. What was kept in `.state/` before `git init` moves over. */
-export function locateSharedFolder({ state }: Layout, repository: Repository | null): string {
+export async function locateSharedFolder(layout: Layout, repository: Repository | null): Promise<string> {
+  const { state } = layout;
   if (!repository) return state;
+  if (repository.prefix) await (await import("./renamed-project.ts")).followRename(layout, repository);
   const shared = sharedFolder(repository);
   const present = existsSync(state) ? readdirSync(state) : [];
   for (const entry of SHARED_ENTRIES.filter((name) => present.includes(name))) {

@@ -8,7 +8,10 @@ export class Boundary {
   readonly root: string;
   readonly trash: string;
 
-  constructor(root: string, trash: string) {
+  constructor(
+ root: string, trash: string,
+ /** Where the project was before its folder was renamed. */
+ readonly formerRoots: readonly string[] = []) {
     this.root = realpathSync.native(root);
     this.trash = realPlace(trash);
   }

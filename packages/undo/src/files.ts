@@ -1,5 +1,5 @@
 import * as fs from "node:fs";
-import { join } from "node:path";
+import { join, relative, sep } from "node:path";
 import { attempt, codeOf } from "./obstacle.ts";
 
 /** What is at `place`, if anything, without following a symlink there. */
@@ -16,14 +16,23 @@ export function namesIn(folder: string): string[] {
   return look(folder) ? fs.readdirSync(folder) : [];
 }
 
-/** Waits until a file's bytes, or a folder's names, are on the disk. */
-export function flush(place: string): void {
-  const descriptor = fs.openSync(place, "r");
+/** Waits until a folder's names are on the disk. Windows has no call for that: NTFS journals them itself. */
+export function flushFolder(folder: string): void {
+  if (process.platform !== "win32") flush(folder, "r");
+}
+
+function flush(place: string, flags: "r" | "r+"): void {
+  const descriptor = fs.openSync(place, flags);
   try {
     fs.fsyncSync(descriptor);
   } finally {
     fs.closeSync(descriptor);
   }
+}
+
+/** With `/` between folders, as the journal and every result have it. */
+export function pathFrom(root: string, place: string): string {
+  return relative(root, place).replaceAll(sep, "/");
 }
 
 /** Copies a file, symlink or folder to a free place, with modes and times. */
@@ -35,7 +44,9 @@ export function copy(from: string, to: string): void {
     for (const name of fs.readdirSync(from)) copy(join(from, name), join(to, name));
   } else if (stats.isFile()) {
     fs.copyFileSync(from, to, fs.constants.COPYFILE_EXCL | fs.constants.COPYFILE_FICLONE);
-    flush(to);
+    // Windows flushes only what is open for writing.
+    fs.chmodSync(to, 0o600);
+    flush(to, "r+");
   } else throw new Error("a pipe, socket or device cannot be copied.");
   keepOwner(to, stats);
   if (!stats.isSymbolicLink()) fs.chmodSync(to, stats.mode);

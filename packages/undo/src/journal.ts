@@ -34,6 +34,8 @@ export class Journal {
   readonly madeFolders = new Map<string, number>();
   /** Each folder that it removed for being empty, with its mode. */
   readonly prunedFolders = new Map<string, number>();
+  /** False if an undo has begun since the last one that ran to its end, or none has. */
+  endsInReport = false;
   private readonly stages = new Map<number, Stage>();
   private descriptor: number | undefined;
 
@@ -94,6 +96,7 @@ export class Journal {
   }
 
   private take(entry: Entry): void {
+    this.endsInReport = entry.is === "reported";
     if (entry.is === "move" || entry.is === "change") this.steps.set(entry.step, entry);
     else if (entry.is === "pruned") this.prunedFolders.set(entry.path, entry.mode);
     else if (entry.is === "seen") {

@@ -1,19 +1,17 @@
-import { spawnSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import * as fs from "node:fs";
-import { hostname } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { look } from "./files.ts";
-import { shortId } from "./fingerprint.ts";
-import { attempt, codeOf } from "./obstacle.ts";
+import { look, namesIn } from "./files.ts";
+import { attempt } from "./obstacle.ts";
+import { isRunning, ownIdentity } from "./process-identity.ts";
 
 const HEARTBEAT_MS = 2000;
 const SILENT_FOR_TOO_LONG_MS = 60_000;
 const MENTION_AFTER_MS = 2000;
-const CLAIM = /^(\d+)-([0-9a-f]+)-([0-9a-f]+)-[0-9a-f]+$/;
+const CLAIM = /^\d+(-[0-9a-f]+){3}$/;
 
-interface Waiting {
+export interface LockOptions {
   signal?: AbortSignal | undefined;
   onWarning?: ((message: string) => void) | undefined;
 }
@@ -23,16 +21,15 @@ interface Waiting {
  * and holds the lock if it then sees no other living one. As no name is used twice, clearing the claim of a dead
  * process cannot hit a new one, and needs no waiting period.
  */
-export async function takeLock(folder: string, { signal, onWarning }: Waiting): Promise<() => void> {
-  const machine = machineId();
-  const name = [process.pid, machine, startOf(process.pid) ?? "0", randomBytes(4).toString("hex")].join("-");
+export async function takeLock(folder: string, { signal, onWarning }: LockOptions): Promise<() => void> {
+  const name = `${ownIdentity()}-${randomBytes(4).toString("hex")}`;
   const claim = join(folder, name);
   let mentionAt = Date.now() + MENTION_AFTER_MS;
   for (;;) {
     signal?.throwIfAborted();
     fs.mkdirSync(folder, { recursive: true });
     fs.writeFileSync(claim, "");
-    const rival = fs.readdirSync(folder).find((other) => other !== name && stands(folder, other, machine));
+    const rival = fs.readdirSync(folder).find((other) => other !== name && isHeld(folder, other));
     if (!rival) break;
     fs.unlinkSync(claim);
     if (Date.now() > mentionAt) {
@@ -49,56 +46,19 @@ export async function takeLock(folder: string, { signal, onWarning }: Waiting): 
   };
 }
 
-/** Whether a claim's process lives. One that does not is cleared. */
-function stands(folder: string, name: string, ownMachine: string): boolean {
-  const [, pid, machine, start] = CLAIM.exec(name) ?? [];
-  if (!pid) return false;
+/** Whether a running process holds the lock, or waits for it. */
+export function isLocked(folder: string): boolean {
+  return namesIn(folder).some((name) => isHeld(folder, name));
+}
+
+/** Whether a claim's process is running. The claim of one that is not is cleared. */
+function isHeld(folder: string, name: string): boolean {
+  if (!CLAIM.test(name)) return false;
   const claim = join(folder, name);
-  // The processes of another machine or container cannot be seen from here, but their heartbeat can.
-  const alive =
-    machine === ownMachine
-      ? lives(Number(pid), start)
-      : Date.now() - (look(claim)?.mtimeMs ?? 0) < SILENT_FOR_TOO_LONG_MS;
-  if (!alive) attempt(() => fs.unlinkSync(claim));
-  return alive;
-}
-
-function lives(pid: number, claimedStart: string | undefined): boolean {
-  try {
-    process.kill(pid, 0);
-  } catch (error) {
-    if (codeOf(error) === "ESRCH") return false;
-  }
-  const start = startOf(pid);
-  return start === null || claimedStart === "0" || start === claimedStart;
-}
-
-/** Tells a process from a later one with its id, and from its own unreaped remains. Null if the system will not say. */
-function startOf(pid: number): string | null {
-  let state: string | undefined;
-  let start: unknown;
-  if (process.platform === "linux") {
-    attempt(() => {
-      // The fields after the command's name, which may itself hold spaces and brackets: see proc_pid_stat(5).
-      const fields = fs
-        .readFileSync(`/proc/${pid}/stat`, "utf8")
-        .replace(/^.*\) /s, "")
-        .split(" ");
-      [state, start] = [fields[0], fields[19]];
-    });
-  } else {
-    const env = { PATH: "/bin:/usr/bin", TZ: "UTC", LC_ALL: "C" };
-    const { stdout } = spawnSync("ps", ["-o", "state=", "-o", "lstart=", "-p", String(pid)], { encoding: "utf8", env });
-    const fields = (stdout ?? "").trim().split(/\s+/);
-    [state, start] = [fields[0], fields.slice(1)];
-  }
-  return state ? shortId([start, state.startsWith("Z")]) : null;
-}
-
-function machineId(): string {
-  let processNamespace = "";
-  attempt(() => {
-    processNamespace = fs.readlinkSync("/proc/self/ns/pid");
-  });
-  return shortId([hostname(), processNamespace]);
+  const isBeating = (): boolean => Date.now() - (look(claim)?.mtimeMs ?? 0) < SILENT_FOR_TOO_LONG_MS;
+  // Windows soon gives a process's id to another, and does not say when that one started.
+  const running = isRunning(name);
+  const held = running === null || (running && process.platform === "win32") ? isBeating() : running;
+  if (!held) attempt(() => fs.unlinkSync(claim));
+  return held;
 }

@@ -3,9 +3,10 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 
 import { basename, dirname, join, relative, resolve } from "node:path";
 import * as v from "valibot";
 import type { Boundary } from "./boundary.ts";
-import { erase, flush, look, namesIn } from "./files.ts";
+import { erase, flushFolder, look, namesIn } from "./files.ts";
 import { Journal, type Step } from "./journal.ts";
 import { attempt } from "./obstacle.ts";
+import { ownIdentity } from "./process-identity.ts";
 import { Transfer } from "./transfer.ts";
 import { UndoError } from "./undo-error.ts";
 
@@ -23,6 +24,8 @@ const Header = v.object({
   time: v.pipe(v.string(), v.isoTimestamp()),
   root: v.string(),
   rootFromTrash: v.string(),
+  /** The process that made it. */
+  owner: v.optional(v.string()),
 });
 type Header = v.InferOutput<typeof Header>;
 
@@ -43,7 +46,7 @@ export class Operation {
     const last = Number.parseInt(basename(operationFolders(trash)[0] ?? "0"), 10);
     const name = `${String(last + 1).padStart(6, "0")}-${randomBytes(4).toString("hex")}`;
     const time = new Date().toISOString();
-    const header: Header = { version: VERSION, label, time, root, rootFromTrash: relative(trash, root) };
+    const header: Header = { version: VERSION, label, time, root, rootFromTrash: relative(trash, root), owner: ownIdentity() };
     const draft = join(trash, SCRAP + name);
     const journal = new Journal(join(draft, "journal.jsonl"));
     try {
@@ -53,9 +56,11 @@ export class Operation {
       writeFileSync(join(draft, "is-unfinished"), "");
       journal.announce(steps);
       journal.flush();
-      flush(draft);
+      // Windows renames no folder that holds an open file.
+      journal.close();
+      flushFolder(draft);
       renameSync(draft, join(trash, name));
-      flush(trash);
+      flushFolder(trash);
     } finally {
       journal.close();
       attempt(() => erase(draft));
@@ -102,8 +107,9 @@ export class Operation {
   }
 
   /** The relative path still holds after the project has been moved or copied with its trash. */
-  belongsTo({ root, trash }: Boundary): boolean {
-    return this.header.root === root || resolve(trash, this.header.rootFromTrash) === root;
+  belongsTo({ root, formerRoots, trash }: Boundary): boolean {
+    const places = [this.header.root, resolve(trash, this.header.rootFromTrash)];
+    return places.some((place) => place === root || formerRoots.includes(place));
   }
 
   /** Where the content from before a step is kept, and where undoing it keeps the content from after it. */

@@ -1,6 +1,6 @@
-import { relative, resolve } from "node:path";
+import { resolve } from "node:path";
 import { type Boundary, missingFoldersAbove, realPlace } from "./boundary.ts";
-import { erase } from "./files.ts";
+import { erase, pathFrom } from "./files.ts";
 import { fingerprint } from "./fingerprint.ts";
 import type { Step } from "./journal.ts";
 import { Obstacle } from "./obstacle.ts";
@@ -106,7 +106,7 @@ export class Recorder implements Recording {
   }
 
   private projectPath(given: string): string {
-    const path = relative(this.boundary.root, realPlace(resolve(this.boundary.root, given)));
+    const path = pathFrom(this.boundary.root, realPlace(resolve(this.boundary.root, given)));
     try {
       this.boundary.locate(path);
     } catch (error) {

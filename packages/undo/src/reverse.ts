@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, rmdirSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { dirname, join } from "node:path";
 import { type Boundary, foldersAbove } from "./boundary.ts";
-import { erase, look } from "./files.ts";
+import { erase, look, pathFrom } from "./files.ts";
 import { fingerprintAt } from "./fingerprint.ts";
 import type { Step } from "./journal.ts";
 import { attempt, type FailureReason, Obstacle, obstacleOf } from "./obstacle.ts";
@@ -120,7 +120,7 @@ export class Reverser {
   }
 
   private conflictAt(path: string, { reason, message }: Obstacle, kept: string | undefined): Conflict {
-    return { path, reason, message, keptAt: kept ? relative(this.boundary.root, kept) : null };
+    return { path, reason, message, keptAt: kept ? pathFrom(this.boundary.root, kept) : null };
   }
 }
 

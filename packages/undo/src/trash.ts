@@ -22,11 +22,13 @@ import { Recorder, type Recording } from "./recording.ts";
 import { chooseOperation, type UndoResult, undoOperation } from "./undo.ts";
 import { UndoError } from "./undo-error.ts";
 
-interface TrashOptions {
+export interface TrashOptions {
   /** The project's folder. Nothing outside it is changed. */
   root: string;
   /** The trash's own folder, made on first use. The worktrees of a project may share it. */
   folder: string;
+  /** Real absolute paths that the project had before its folder was renamed. Operations made there count as its own. */
+  formerRoots?: readonly string[] | undefined;
   onWarning?: ((message: string) => void) | undefined;
   onProgress?: ((progress: TrashProgress) => void) | undefined;
   signal?: AbortSignal | undefined;
@@ -45,8 +47,8 @@ export interface Trash {
   empty(plan: EmptyPlan, options?: { expect?: string | undefined }): Promise<EmptyResult>;
 }
 
-export function openTrash({ root, folder, onWarning, ...defaults }: TrashOptions): Trash {
-  const boundary = new Boundary(root, resolve(folder));
+export function openTrash({ root, folder, formerRoots, onWarning, ...defaults }: TrashOptions): Trash {
+  const boundary = new Boundary(root, resolve(folder), formerRoots);
   const { trash } = boundary;
 
   async function locked<T>(work: () => T | Promise<T>, signal = defaults.signal): Promise<T> {

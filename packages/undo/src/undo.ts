@@ -1,7 +1,6 @@
 import { chmodSync, mkdirSync } from "node:fs";
-import { relative } from "node:path";
 import { type Boundary, foldersAbove } from "./boundary.ts";
-import { look } from "./files.ts";
+import { look, pathFrom } from "./files.ts";
 import type { Step } from "./journal.ts";
 import { attempt, Obstacle } from "./obstacle.ts";
 import { findOperation, Operation, operationFolders } from "./operation.ts";
@@ -69,7 +68,7 @@ export async function undoOperation(
   });
   for (const step of kept) {
     if (journal.steps.has(step)) continue;
-    const path = relative(boundary.root, operation.kept("before", step));
+    const path = pathFrom(boundary.root, operation.kept("before", step));
     const message = `The journal is damaged, and does not say where ${path} came from.`;
     conflicts.set(path, { path, reason: "failed", message, keptAt: path });
   }

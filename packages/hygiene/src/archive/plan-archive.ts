@@ -1,6 +1,6 @@
 import { groupBy } from "@squad/formats/internal";
 import { readIgnoreRules } from "@squad/git";
-import { loadWorks, type Work } from "../check/works.ts";
+import { isMeantToStay, loadWorks, type Work } from "../check/works.ts";
 import { HygieneError } from "../hygiene-error.ts";
 import { type Plan, unapplied } from "../plan.ts";
 import { findReferences } from "../references/find-references.ts";
@@ -17,6 +17,8 @@ export interface ArchivePlan extends Plan {
   mentions: { path: string; of: string }[];
   /** What is finished and cannot be archived. */
   skipped: Unarchivable[];
+  /** With `finished`: what stays because it is nearly done, or because its signs disagree. Name it to archive it. */
+  doubtful: { path: string; message: string }[];
 }
 
 /** Archives all at or under `paths`, or with `finished` what is finished there (default: anywhere). */
@@ -46,7 +48,7 @@ export async function planArchive(survey: Survey, paths: string[], finished: boo
   await warnIfIgnored(survey, moves);
   const dependent = all.flatMap(({ specs }) => specs.flatMap(({ path, outline }) => (outline.depends ? path : [])));
   const { steps, mend, mentions } = archiveSteps(survey, moves, dependent);
-  return { ...unapplied(steps), move: moves.map(({ work, to }) => ({ path: work.path, to })), mend, mentions, skipped };
+  return { ...unapplied(steps), move: moves.map(({ work, to }) => ({ path: work.path, to })), mend, mentions, skipped, doubtful: finished ? findDoubtful(chooseWorks(survey, all, paths, false)) : [] };
 }
 
 export async function warnIfIgnored({ workspace }: Survey, moves: Move[]): Promise<void> {
@@ -60,4 +62,13 @@ export async function warnIfIgnored({ workspace }: Survey, moves: Move[]): Promi
     : []) {
     workspace.warn(`${source} ignores ${path}. Keep it in git with "git add --force".`);
   }
+}
+
+function findDoubtful(works: Work[]): ArchivePlan["doubtful"] {
+  return works.flatMap((work) => {
+    const { path, own, open, ticked } = work;
+    if (own.closed || isMeantToStay(work)) return [];
+    if (own.nearlyDone) return { path, message: `It is nearly done: ${ticked} of ${open + ticked} boxes are ticked, and only chores are left.` };
+    return own.underWay && ticked > 0 && open === 0 ? { path, message: "Every box is ticked, but it says that it is under way." } : [];
+  });
 }

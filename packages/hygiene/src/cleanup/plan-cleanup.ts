@@ -1,11 +1,14 @@
 import { groupBy } from "@squad/formats/internal";
 import * as v from "valibot";
+import { loadWorks } from "../check/works.ts";
 import { parseDuration } from "../duration.ts";
 import { type Plan, unapplied } from "../plan.ts";
 import { compileGiven } from "../protection/given-globs.ts";
 import { compileGlob } from "../protection/globs.ts";
-import { loadKnown } from "../protection/load-known.ts";
+import { loadKnown, withOwnSigns } from "../protection/load-known.ts";
 import { PROTECTIONS, type Protection } from "../protection/reasons.ts";
+import { type LinkedFolder, linkedFoldersOf } from "../references/emptied-folders.ts";
+import type { Reference } from "../references/read-references.ts";
 import { findReferences } from "../references/find-references.ts";
 import { LinksSchema, linkTasks, type TaskLink } from "../references/linked-tasks.ts";
 import { removal } from "../removal.ts";
@@ -48,9 +51,14 @@ export async function planCleanup(survey: Survey, options: CleanupOptions): Prom
 
   const changedAt = await survey.dates();
   const old = survey.specs.filter((spec) => now - changedAt(spec) > olderThan);
-  const known = await loadKnown(survey, old, await linkTasks(survey, links));
+  const protections = await loadKnown(survey, old, await linkTasks(survey, links));
+  const known = old.length > 0 ? withOwnSigns(protections, await loadWorks(survey)) : protections;
   const targets = lifted.has("referenced") ? [] : [...known.specs.map((spec) => spec.path), ...known.bundles.keys()];
-  const choice = chooseStale(known, await findReferences(survey, targets), { now, olderThan, patterns, lifted });
+  const choose = (references: Reference[]): StaleChoice => chooseStale(known, references, { now, olderThan, patterns, lifted });
+  const references = await findReferences(survey, targets);
+  const first = choose(references);
+  const last = targets.length > 0 ? lastOfLinkedFolders(first, await linkedFoldersOf(survey, known)) : [];
+  const choice = last.length > 0 ? choose([...references, ...last]) : first;
 
   const together = groupBy(choice.remove, (file) => file.bundle ?? file.path);
   const items = Array.from(together.keys(), (path) => removal(survey, path));
@@ -60,4 +68,12 @@ export async function planCleanup(survey: Survey, options: CleanupOptions): Prom
     cutoff: new Date(now - olderThan).toISOString(),
     ...choice,
   };
+}
+
+/** A link to a whole folder of specs keeps only its newest, and only if the folder would otherwise be empty. */
+function lastOfLinkedFolders({ remove }: StaleChoice, folders: LinkedFolder[]): Reference[] {
+  const going = new Set(remove.map(({ path }) => path));
+  return folders
+    .filter(({ specs }) => specs.every((path) => going.has(path)))
+    .flatMap(({ from, specs: [newest = ""] }) => from.map((each) => ({ from: each, to: newest, kind: "folder" as const })));
 }

@@ -1,4 +1,4 @@
-import { compareText } from "@squad/paths";
+import { compareText, folderOf } from "@squad/paths";
 import {
   type KnownBundle,
   type KnownFile,
@@ -24,8 +24,8 @@ export function chooseCopies(facts: CopyFacts, rules: CopyRules): CopyChoice {
   const held = new Map<string, SkipReason>();
   for (;;) {
     const matching = match(held);
-    const holds = [brokenBundles, protectedCopies, mentionedCopies].reduce<Holds>(
-      (found, look) => (found.length > 0 ? found : look(matching, facts, rules)),
+    const holds = [brokenBundles, protectedCopies, mentionedCopies, lastOfLinkedFolders].reduce<Holds>(
+      (found, find) => (found.length > 0 ? found : find(matching, facts, rules)),
       [],
     );
     for (const [path, reason] of holds) held.set(path, reason);
@@ -82,6 +82,14 @@ function mentionedCopies({ removed }: Matching, { references, bundles }: CopyFac
     .map((path) => [path, "referenced"]);
 }
 
+/** A folder that a link leads to keeps one copy, if it would otherwise be empty. */
+function lastOfLinkedFolders({ removed }: Matching, { linkedFolders }: CopyFacts): Holds {
+  return linkedFolders.flatMap(({ from, specs }): Holds => {
+    const isEmptied = specs.every((path) => removed.has(path)) && from.some((path) => !removed.has(path));
+    return isEmptied && specs[0] ? [[specs[0], "referenced"]] : [];
+  });
+}
+
 /** Each copy that stays is paired with one other, so that a thousand of them give a thousand rows. */
 function listSkipped(
   { stuck, survivors }: Matching,
@@ -93,7 +101,8 @@ function listSkipped(
   const skip = (pair: SkippedPair): unknown => skipped.set(`${pair.a}\0${pair.b}`, pair);
   const skipPair = (...specs: [KnownSpec, KnownSpec]): void => {
     const [a = "", b = ""] = specs.map(({ path }) => path).sort((x, y) => place(x) - place(y) || compareText(x, y));
-    if (rankOf(b) === null) skip({ a, b, reason: "unknown-directory" });
+    if (folderOf(a) === folderOf(b) && rankOf(a) === rankOf(b)) skip({ a, b, reason: "same-directory" });
+    else if (rankOf(b) === null) skip({ a, b, reason: "unknown-directory" });
     else if (rankOf(a) === rankOf(b)) skip({ a, b, reason: "same-directory" });
   };
   for (const { copy, keeper, reason } of stuck.values()) skip({ a: keeper.path, b: copy.path, reason });

@@ -1,5 +1,6 @@
 import type { Known } from "../protection/load-known.ts";
 import type { KnownSpec, Protection, ProtectionRules } from "../protection/reasons.ts";
+import type { LinkedFolder } from "../references/emptied-folders.ts";
 import type { Reference } from "../references/read-references.ts";
 import type { SimilarTexts } from "../similarity/find-copies.ts";
 
@@ -10,6 +11,8 @@ export interface CopyFacts extends Known {
   similar: SimilarTexts[];
   /** A link that cannot be rewritten is given as a mention. */
   references: Reference[];
+  /** The linked folders that hold nothing but specs of `specs`. */
+  linkedFolders: LinkedFolder[];
   /** Specs with bytes that do not decode: their similarity says nothing of those bytes. */
   undecodable: ReadonlySet<string>;
   /** What each of the bundles' other files holds. */

@@ -1,6 +1,7 @@
 import { memoize } from "@squad/formats/internal";
 import { fingerprint } from "@squad/undo";
 import { loadKnown } from "../protection/load-known.ts";
+import { linkedFoldersOf } from "../references/emptied-folders.ts";
 import { findReferences } from "../references/find-references.ts";
 import { linkTasks, type TaskLink } from "../references/linked-tasks.ts";
 import { canRewrite } from "../references/rewrite.ts";
@@ -32,6 +33,7 @@ export async function loadCopyFacts(
     references: references
       .filter(({ kind }) => kind !== "folder")
       .map((each) => (each.kind === "link" && !decodes(each.from) ? { ...each, kind: "mention" } : each)),
+    linkedFolders: ranked.length > 0 ? await linkedFoldersOf(survey, known) : [],
     undecodable: new Set(
       [...near].flatMap((text) => texts[text]?.map((spec) => spec.path) ?? []).filter((path) => !decodes(path)),
     ),

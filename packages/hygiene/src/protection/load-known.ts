@@ -5,10 +5,12 @@ import {
   hasSpecName,
   isArchived,
   isTaskList,
+  ownArchiveCommand,
   readFrontMatter,
 } from "@squad/formats/internal";
 import { byPath } from "@squad/paths";
 import type { SpecRecord } from "@squad/registry";
+import type { Work } from "../check/works.ts";
 import { readScanned } from "../files.ts";
 import type { LinkedTasks } from "../references/linked-tasks.ts";
 import { within } from "../scan/roots.ts";
@@ -37,6 +39,7 @@ export async function loadKnown(survey: Survey, chosen: SpecRecord[], linked: Li
     archived: spec.lifecycle === "completed",
     keep: asksToBeKept(readFrontMatter(textOf(spec)).frontMatter),
     unfinished,
+    standing: false,
   });
   const describeBundle = (bundle: string): KnownBundle => {
     const specs = (bundles.specs.get(bundle) ?? []).flatMap((path) => survey.spec(path) ?? []);
@@ -63,4 +66,23 @@ export async function loadKnown(survey: Survey, chosen: SpecRecord[], linked: Li
   });
   known.specs = [...known.specs, ...[...known.bundles.values()].flatMap(({ specs }) => specs)].sort(byPath);
   return known;
+}
+
+/** Adds what each spec says of itself. That protects it from a cleanup, and does not make a copy of it less spare. */
+export function withOwnSigns(known: Known, works: Work[]): Known {
+  const byPath = new Map(works.map((work) => [work.path, work]));
+  const judged = (spec: KnownSpec): KnownSpec => {
+    const own = byPath.get(spec.bundle ?? spec.path)?.own;
+    // Squad's own archive is safe by its dates, and a tool's archive is that tool's record.
+    const isInToolsArchive = isArchived(spec.path) && ownArchiveCommand(spec.path) !== null;
+    return {
+      ...spec,
+      unfinished: spec.unfinished || (own?.underWay === true && own.verdict !== "archived"),
+      standing: isInToolsArchive || own?.verdict === "reference",
+    };
+  };
+  return {
+    specs: known.specs.map(judged),
+    bundles: new Map(Array.from(known.bundles, ([folder, bundle]) => [folder, { ...bundle, specs: bundle.specs.map(judged) }])),
+  };
 }

@@ -30,7 +30,9 @@ export interface KnownSpec extends KnownFile {
   archived: boolean;
   /** Its front matter says `keep: true`. */
   keep: boolean;
-  /** Its bundle's task list has work left. */
+  /** It is plainly there to be used, by its status, its title or its tool's layout. */
+  standing: boolean;
+  /** Its bundle's task list has work left, or it says that it is under way. */
   unfinished: boolean;
 }
 
@@ -52,7 +54,7 @@ const OWN_REASONS: Partial<Record<Protection, (spec: KnownSpec, rules: Protectio
   readme: (spec) => isReadme(spec.path),
   template: (spec) => isTemplate(spec.path),
   archived: (spec) => spec.archived,
-  record: (spec) => spec.keep || isRecord(spec.path),
+  record: (spec) => spec.keep || spec.standing || isRecord(spec.path),
   unfinished: (spec) => spec.unfinished,
 };
 

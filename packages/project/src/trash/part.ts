@@ -1,5 +1,4 @@
 import { existsSync, readdirSync, rmdirSync, rmSync } from "node:fs";
-import { join } from "node:path";
 import type { Trash, UndoResult } from "@squad/undo";
 import { type Context, once } from "../context.ts";
 
@@ -10,16 +9,17 @@ export interface TrashPart {
   undo(operation?: string): Promise<UndoResult>;
 }
 
-export function trashPart(context: Context): TrashPart {
-  const trash = once(async () => {
-    const [{ openTrash }, shared] = await Promise.all([import("@squad/undo"), context.sharedFolder()]);
-    const { layout, onWarning, onProgress, signal } = context;
-    return openTrash({ root: layout.root, folder: join(shared, "trash"), onWarning, onProgress, signal });
+/** `locate` finds the shared folder with no word of an interrupted operation, which `undo` is the answer to. */
+export function trashPart(context: Context, locate: () => Promise<string>): TrashPart {
+  const open = once(async () => {
+    const [{ openTrash }, { trashPlace }] = await Promise.all([import("@squad/undo"), import("./place.ts")]);
+    const { onWarning, onProgress, signal } = context;
+    return openTrash({ ...(await trashPlace(context, await locate())), onWarning, onProgress, signal });
   });
   return {
-    trash,
+    trash: () => context.sharedFolder().then(open),
     async undo(operation): Promise<UndoResult> {
-      const result = await (await trash()).undo(operation);
+      const result = await (await open()).undo(operation);
       if (result.label === "migrate" && !context.project().hasConfig()) removeCache(context);
       const { specs } = (result.payload ?? {}) as { specs?: unknown };
       try {
