@@ -2,7 +2,7 @@ import { type ChangePlan, planId } from "@squad/undo";
 import type { Invocation, Outcome } from "./action.ts";
 import type { ApplyOptions } from "./options.ts";
 import type { Block } from "./output/blocks.ts";
-import { failures, howToApply, howToUndo } from "./output/plan-lines.ts";
+import { showOrApply } from "./show-or-apply.ts";
 
 export interface Presentation {
   /** What `--json` says of the plan. */
@@ -15,23 +15,21 @@ export interface Presentation {
 
 /** Shows a plan or, with `--apply`, hands it to the trash. */
 export async function carryOut(
-  { options, project, typed }: Invocation<ApplyOptions>,
+  invocation: Invocation<ApplyOptions>,
   plan: ChangePlan,
   { data, shown, done }: Presentation,
   { pruneEmptyFolders = false } = {},
 ): Promise<Outcome> {
-  const id = planId(plan);
-  if (!options.apply) {
-    const next = plan.items.length > 0 ? ["", ...howToApply(typed, id)] : [];
-    return { data: { ...data, planId: id, applied: false }, view: () => [...shown, ...next] };
-  }
-  const trash = await (await project()).trash();
-  const { operation, items } = await trash.apply(plan, { expect: options.expect, pruneEmptyFolders });
-  const failed = items.filter((item) => item.status === "failed");
-  const summary = failed.length < items.length ? ["", ...done(items.length - failed.length)] : [];
-  return {
-    data: { ...data, planId: id, applied: true, operation, failed },
-    view: () => [...shown, ...summary, ...failures(failed), ...howToUndo(operation)],
-    failed: failed.length > 0,
-  };
+  // Opening the trash warns of an interrupted operation, which a preview should show too.
+  const trash = await (await invocation.project()).trash();
+  const planned = { ...data, planId: planId(plan) };
+  return showOrApply(invocation, {
+    show: async () => ({ data: planned, view: () => shown, isEmpty: plan.items.length === 0 }),
+    apply: async (expect) => {
+      const { operation, items } = await trash.apply(plan, { expect, pruneEmptyFolders });
+      const failed = items.filter((item) => item.status === "failed");
+      const summary = failed.length < items.length ? ["", ...done(items.length - failed.length)] : [];
+      return { data: { ...planned, failed }, view: () => [...shown, ...summary], operation, failed };
+    },
+  });
 }

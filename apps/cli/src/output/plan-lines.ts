@@ -3,6 +3,9 @@ import { count, squadCommand } from "./words.ts";
 
 /** Closes a dry run: the command as it was typed, bound to the plan that was shown. */
 export function howToApply(typed: string[], planId: string): Block[] {
+  // A URL with a password is not repeated.
+  if (typed.some((word) => /:\/\/[^/]*:[^/]*@/.test(word)))
+    return [["Nothing has changed. To carry it out, add: ", command(`--apply --expect ${planId}`)]];
   const end = typed.includes("--") ? typed.indexOf("--") : typed.length;
   const flags = typed.slice(0, end).filter((word) => word !== "--dry-run");
   const line = squadCommand(...flags, "--apply", "--expect", planId, ...typed.slice(end));

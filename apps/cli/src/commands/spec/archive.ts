@@ -5,20 +5,20 @@ import type { ApplyOptions } from "../../options.ts";
 import { type Block, caution, quiet, strong } from "../../output/blocks.ts";
 import { count } from "../../output/words.ts";
 import { chosenPaths, type PathOptions } from "./chosen-specs.ts";
-import { showOrApply } from "./planned.ts";
+import { carryOutOnSpecs } from "./planned.ts";
 
-const MOST_MENTIONS_SHOWN = 15;
+const MOST_SHOWN = 15;
 
 export const archive: Handler<PathOptions & ApplyOptions & { finished?: boolean }> = async (invocation) => {
   const { options, project } = invocation;
   const paths = chosenPaths(invocation);
   if (paths.length === 0 && !options.finished) throw new UsageError("Name the specs to archive, or add --finished.");
   const specs = await (await project()).specs();
-  return showOrApply(invocation, specs, await specs.planArchive({ paths, finished: options.finished }), view);
+  return carryOutOnSpecs(invocation, specs, await specs.planArchive({ paths, finished: options.finished }), view);
 };
 
-function view({ applied, move, mend, mentions, skipped }: ArchivePlan): Block[] {
-  const shown = mentions.slice(0, MOST_MENTIONS_SHOWN);
+function view({ applied, move, mend, mentions, skipped, doubtful }: ArchivePlan): Block[] {
+  const shown = mentions.slice(0, MOST_SHOWN);
   return [
     strong(
       move.length === 0
@@ -40,5 +40,8 @@ function view({ applied, move, mend, mentions, skipped }: ArchivePlan): Block[] 
       : []),
     ...(skipped.length > 0 ? ["", strong(`${count(skipped.length, "finished spec")} cannot be archived:`)] : []),
     ...skipped.flatMap(({ path, message }) => [`  ${path}`, quiet(`    ${message}`)]),
+    ...(doubtful.length > 0 ? ["", strong(`${count(doubtful.length, "spec")} may be finished. Name one to archive it:`)] : []),
+    ...doubtful.slice(0, MOST_SHOWN).flatMap(({ path, message }) => [`  ${path}`, quiet(`    ${message}`)]),
+    ...(doubtful.length > MOST_SHOWN ? [quiet(`  and ${doubtful.length - MOST_SHOWN} more (--json lists all)`)] : []),
   ];
 }

@@ -6,7 +6,7 @@ import { type Block, caution, quiet, type Span, strong } from "../../output/bloc
 import { count } from "../../output/words.ts";
 import { beyondGit, beyondGitNote, days, tally } from "./cells.ts";
 import { chosenSpecs, type PathOptions } from "./chosen-specs.ts";
-import { showOrApply } from "./planned.ts";
+import { carryOutOnSpecs } from "./planned.ts";
 
 interface Options extends PathOptions, ApplyOptions {
   olderThan: string;
@@ -28,7 +28,7 @@ export const cleanup: Handler<Options> = async (invocation) => {
     protect,
     unprotect: includeLinked ? [...unprotect, "linked"] : unprotect,
   });
-  return showOrApply(invocation, specs, plan, (shown) => view(shown, olderThan));
+  return carryOutOnSpecs(invocation, specs, plan, (shown) => view(shown, olderThan));
 };
 
 function view({ applied, remove, protected: kept, protectors, failed }: CleanupPlan, olderThan: string): Block[] {

@@ -83,13 +83,14 @@ export function define(program: Command): void {
       "move specs into archive/, and mend the links to and from them",
       "specs/001-login",
       "--finished --apply",
-    ).option("--finished", "only those with every task ticked"),
+    ).option("--finished", "only those that are done by their own status or boxes"),
   ).action(action(() => import("./archive.ts").then((module) => module.archive)));
 
-  define(
+  withApply(define(
     "check",
     "find broken links, clashing numbers, drift and more; exit 1 on an error",
     "",
+    "--fix",
     "--since origin/main --format github",
   )
     .addOption(
@@ -97,6 +98,7 @@ export function define(program: Command): void {
     )
     .option("--since <ref>", "only findings that involve a file changed since this git ref")
     .option("--all", "list every finding, not only the first few of each rule")
+    .option("--fix", "plan to mend each broken link that has one sure target"))
     .action(action(() => import("./check.ts").then((module) => module.check)));
 }
 

@@ -7,7 +7,7 @@ import { count } from "../../output/words.ts";
 import { percent } from "./cells.ts";
 import { chosenSpecs, nextStep, type PathOptions, specCommand } from "./chosen-specs.ts";
 import { fixView } from "./fix-view.ts";
-import { showOrApply } from "./planned.ts";
+import { carryOutOnSpecs } from "./planned.ts";
 
 interface Options extends PathOptions, ApplyOptions {
   threshold?: number;
@@ -38,7 +38,7 @@ export const duplicates: Handler<Options> = async (invocation) => {
     return { data, view: () => reportView(data, fixCommand([])) };
   }
   const plan = await specs.planDuplicateFix({ threshold, prefer, protect });
-  const outcome = await showOrApply(invocation, specs, plan, fixView);
+  const outcome = await carryOutOnSpecs(invocation, specs, plan, fixView);
   const suggestion =
     plan.suggestedPrefer.length > 0
       ? [nextStep("To rank the unranked, the first kept", fixCommand(plan.suggestedPrefer))]

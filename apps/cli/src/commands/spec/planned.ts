@@ -1,25 +1,33 @@
-import type { ArchivePlan, CleanupPlan, DuplicateFixPlan } from "@squad/hygiene";
+import type { ArchivePlan, CleanupPlan, DuplicateFixPlan, LinkFixPlan, TidyPlan } from "@squad/hygiene";
 import type { ProjectSpecs } from "@squad/project";
 import type { Invocation, Outcome } from "../../action.ts";
 import type { ApplyOptions } from "../../options.ts";
 import type { Block } from "../../output/blocks.ts";
-import { failures, howToApply, howToUndo } from "../../output/plan-lines.ts";
+import { type Shown, showOrApply } from "../../show-or-apply.ts";
 
-/** Shows a plan, or with `--apply` carries it out and shows what was done. */
-export async function showOrApply<Plan extends ArchivePlan | CleanupPlan | DuplicateFixPlan>(
-  { options, typed }: Invocation<ApplyOptions>,
+type SpecPlan = ArchivePlan | CleanupPlan | DuplicateFixPlan | LinkFixPlan | TidyPlan;
+
+/** Shows a plan for specs, or with `--apply` carries it out and shows what was done. */
+export function carryOutOnSpecs<Plan extends SpecPlan>(
+  invocation: Invocation<ApplyOptions>,
   specs: ProjectSpecs,
   planned: Plan,
   view: (plan: Plan) => Block[],
 ): Promise<Outcome> {
-  const plan = options.apply ? await specs.apply(planned, { expect: options.expect }) : planned;
-  const { steps: _internal, ...data } = plan;
-  const isEmpty = ("move" in plan ? plan.move : plan.remove).length === 0;
-  const next = isEmpty ? [] : howToApply(typed, plan.planId);
-  const closing = plan.applied ? [...failures(plan.failed), ...howToUndo(plan.operation)] : next;
-  return {
-    data,
-    failed: plan.failed.length > 0,
-    view: () => [...view(plan), ...(closing.length > 0 ? ["", ...closing] : [])],
+  const shown = (plan: Plan): Shown => {
+    const { steps: _internal, ...data } = plan;
+    return { data, view: () => view(plan) };
   };
+  return showOrApply(invocation, {
+    show: async () => ({ ...shown(planned), isEmpty: isEmpty(planned) }),
+    apply: async (expect) => {
+      const plan = await specs.apply(planned, { expect });
+      return { ...shown(plan), operation: plan.operation, failed: plan.failed };
+    },
+  });
+}
+
+function isEmpty(plan: SpecPlan): boolean {
+  if ("items" in plan) return !plan.items.some(({ action }) => action === "archive" || action === "remove");
+  return ("move" in plan ? plan.move : "remove" in plan ? plan.remove : plan.mend).length === 0;
 }

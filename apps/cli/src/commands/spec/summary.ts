@@ -4,10 +4,7 @@ import type { Handler } from "../../action.ts";
 import { UsageError } from "../../errors.ts";
 import { command, type Span, strong } from "../../output/blocks.ts";
 import { count } from "../../output/words.ts";
-import { tally } from "./cells.ts";
 import { chosenSpecs, type PathOptions, specCommand } from "./chosen-specs.ts";
-
-const OLD = "90d";
 
 export const summary: Handler<PathOptions> = async (invocation) => {
   const [first] = invocation.args;
@@ -15,34 +12,12 @@ export const summary: Handler<PathOptions> = async (invocation) => {
     throw new UsageError(`${first} is neither a spec command nor a path that exists.\nSee: squad spec --help`);
   }
   const project = await invocation.project();
-  const specs = await chosenSpecs(invocation);
-  const fix = await specs.planDuplicateFix();
-  const { buckets } = await specs.stale();
-  const levels = (await specs.volatility()).specs.map(({ level }) => level);
-  // Unreadable tasks have been warned of already. They stop a cleanup, not the summary.
-  const cleanup = await specs.planCleanup({ olderThan: OLD }).catch((error: { code?: string }) => {
-    if (error.code === "tasks-unreadable") return null;
-    throw error;
-  });
-  const data = {
-    specs: levels.length,
-    ages: {
-      fresh: buckets.fresh.length,
-      aging: buckets.aging.length,
-      stale: buckets.stale.length,
-      ancient: buckets.ancient.length,
-    },
-    duplicates: { identical: fix.identical.length, similar: fix.similar.length, removable: fix.remove.length },
-    cleanup: cleanup && { olderThan: OLD, removable: cleanup.remove.length, protected: cleanup.protected.length },
-    volatility: {
-      high: levels.filter((level) => level === "high").length,
-      medium: levels.filter((level) => level === "medium").length,
-    },
-    progressFiles: (await project.progressFiles()).length,
-  };
-  const { ages, duplicates, volatility, progressFiles } = data;
+  const summed = await (await chosenSpecs(invocation)).summary();
+  const data = { ...summed, progressFiles: (await project.progressFiles()).length };
+  const { ages, duplicates, cleanup, volatility, progressFiles } = data;
   const copies = duplicates.identical + duplicates.similar;
   const steps: [unknown, string, string][] = [
+    [true, "squad tidy", "plan to put away finished work and reports, wherever they are"],
     [
       duplicates.removable,
       specCommand(invocation, "duplicates", "--fix"),
@@ -50,17 +25,18 @@ export const summary: Handler<PathOptions> = async (invocation) => {
     ],
     [copies && !duplicates.removable, specCommand(invocation, "duplicates"), "see the copies"],
     [
-      cleanup?.remove.length,
-      specCommand(invocation, "cleanup", "--older-than", OLD),
-      `plan to remove ${count(cleanup?.remove.length ?? 0, "old file")}`,
+      cleanup?.removable,
+      specCommand(invocation, "cleanup", "--older-than", cleanup?.olderThan ?? ""),
+      `plan to remove ${count(cleanup?.removable ?? 0, "old file")}`,
     ],
     [volatility.high + volatility.medium, specCommand(invocation, "volatility"), "see what keeps changing"],
     [progressFiles, "squad progress list", "see the progress files"],
     [true, specCommand(invocation, "check"), "look for broken links and drift"],
   ];
   const old = cleanup
-    ? `${count(cleanup.remove.length, "file")} could go, ${cleanup.protected.length} protected`
+    ? `${count(cleanup.removable, "file")} could go, ${cleanup.protected} protected`
     : "unknown until the tasks can be read";
+  const levels = Object.entries(volatility).filter(([, amount]) => amount > 0).sort(([, a], [, b]) => b - a);
   const rows: Span[][] = [
     ["Age", `${ages.fresh} fresh, ${ages.aging} aging, ${ages.stale} stale, ${ages.ancient} ancient`],
     [
@@ -70,7 +46,7 @@ export const summary: Handler<PathOptions> = async (invocation) => {
         : "none",
     ],
     ["Over 90 days", old],
-    ["Volatility", tally(levels) || "none"],
+    ["Volatility", levels.map(([level, amount]) => count(amount, level, level)).join(", ") || "none"],
     ...(progressFiles > 0 ? [["Progress files", `${progressFiles} left by agent sessions`]] : []),
   ];
   return {

@@ -2,7 +2,8 @@ import { parseDuration } from "@squad/hygiene";
 import type { Handler } from "../../action.ts";
 import type { ApplyOptions } from "../../options.ts";
 import { type Block, command, good, quiet } from "../../output/blocks.ts";
-import { failures, howToApply, howToUndo } from "../../output/plan-lines.ts";
+import { failures } from "../../output/plan-lines.ts";
+import { showOrApply } from "../../show-or-apply.ts";
 import { count } from "../../output/words.ts";
 import { decisionTable } from "./views.ts";
 
@@ -43,32 +44,26 @@ export const merge: Handler<{ dryRun?: boolean }> = async ({ project, options: {
   return { data: { applied: !dryRun, merged, skipped }, view, failed: skipped.length > 0 };
 };
 
-export const archive: Handler<ApplyOptions & { olderThan?: string }> = async ({
-  project,
-  args: ids,
-  options,
-  typed,
-}) => {
+export const archive: Handler<ApplyOptions & { olderThan?: string }> = async (invocation) => {
+  const { project, args: ids, options } = invocation;
   const age = options.olderThan ?? (ids.length === 0 ? USUAL_AGE : undefined);
   const before = age === undefined ? undefined : new Date(Date.now() - parseDuration(age));
   const log = await (await project()).decisions();
   const plan = log.planArchive({ ids, before });
   const { planId, decisions } = plan;
-  const result = options.apply ? await log.applyArchive(plan, options) : undefined;
-  const failed = result?.items.filter((item) => item.status === "failed") ?? [];
-  const view = (): Block[] => {
-    if (decisions.length === 0)
-      return [`No decision is dated more than ${age} ago. Name others by id, or give a shorter --older-than.`];
-    if (failed.length > 0) return [...failures(failed), "Nothing was archived. Run this again."];
-    const table = {
-      head: ["DATE", "DECISION", "MOVES TO"],
-      rows: decisions.map(({ date, title, file }) => [date ?? "-", title, file]),
-    };
-    const closing = result
-      ? [good(`Archived ${count(decisions.length, "decision")}.`), ...howToUndo(result.operation)]
-      : howToApply(typed, planId);
-    return [table, "", ...closing];
-  };
-  const outcome = result ? { applied: true, operation: result.operation, failed } : { applied: false };
-  return { data: { planId, decisions, ...outcome }, view, failed: failed.length > 0 };
+  const isEmpty = decisions.length === 0;
+  const listing: Block = isEmpty
+    ? `No decision is dated more than ${age} ago. Name others by id, or give a shorter --older-than.`
+    : { head: ["DATE", "DECISION", "MOVES TO"], rows: decisions.map(({ date, title, file }) => [date ?? "-", title, file]) };
+  const data = { planId, decisions };
+  return showOrApply(invocation, {
+    show: async () => ({ data, view: () => [listing], isEmpty }),
+    apply: async (expect) => {
+      const { operation, items } = await log.applyArchive(plan, { expect });
+      const failed = items.filter((item) => item.status === "failed");
+      const done = isEmpty ? [listing] : [listing, "", good(`Archived ${count(decisions.length, "decision")}.`)];
+      const view = (): Block[] => (failed.length > 0 ? ["Nothing was archived. Run this again."] : done);
+      return { data: { ...data, failed }, view, operation, failed };
+    },
+  });
 };

@@ -2,22 +2,23 @@ import type { StoreMove } from "@squad/project";
 import type { Handler } from "../../action.ts";
 import type { ApplyOptions } from "../../options.ts";
 import { type Block, caution, command, good } from "../../output/blocks.ts";
-import { howToApply } from "../../output/plan-lines.ts";
+import { showOrApply } from "../../show-or-apply.ts";
 import { contentsOf, placeOf } from "./words.ts";
 
-export const move: Handler<ApplyOptions> = async ({ args: [target], options, project, typed }) => {
-  const opened = await project();
-  if (!options.apply) {
-    const plan = await opened.planStoreMove(target);
-    // A URL with a password is not repeated.
-    const next = /:\/\/[^/]*:[^/]*@/.test(target ?? "")
-      ? [["Nothing has changed. To carry it out, add: ", command(`--apply --expect ${plan.planId}`)]]
-      : howToApply(typed, plan.planId);
-    return { data: { ...plan, applied: false }, view: () => [...planView(plan), "", ...next] };
-  }
-  const done = await opened.moveStore(target, { expect: options.expect });
-  const switched = (await opened.describeStore()).location === done.to.location;
-  return { data: { ...done, applied: true, operation: null }, view: () => doneView(done, switched) };
+export const move: Handler<ApplyOptions> = async (invocation) => {
+  const [target] = invocation.args;
+  const project = await invocation.project();
+  return showOrApply(invocation, {
+    show: async () => {
+      const plan = await project.planStoreMove(target);
+      return { data: plan, view: () => planView(plan), isEmpty: false };
+    },
+    apply: async (expect) => {
+      const done = await project.moveStore(target, { expect });
+      const switched = (await project.describeStore()).location === done.to.location;
+      return { data: done, view: () => doneView(done, switched), operation: null, failed: [] };
+    },
+  });
 };
 
 function planView({ from, to }: StoreMove): Block[] {

@@ -2,8 +2,8 @@ import { parseDuration } from "@squad/hygiene";
 import type { OperationSummary } from "@squad/undo";
 import type { Handler } from "../../action.ts";
 import type { ApplyOptions } from "../../options.ts";
-import { type Block, bad, caution, command, good, quiet, type Span } from "../../output/blocks.ts";
-import { howToApply } from "../../output/plan-lines.ts";
+import { type Block, caution, command, good, quiet, type Span } from "../../output/blocks.ts";
+import { showOrApply } from "../../show-or-apply.ts";
 import { count, squadCommand } from "../../output/words.ts";
 
 export const list: Handler<object> = async ({ args, project }) => {
@@ -26,33 +26,33 @@ export const list: Handler<object> = async ({ args, project }) => {
   return { data: { operations }, view };
 };
 
-export const empty: Handler<ApplyOptions & { olderThan?: string }> = async ({ args, options, project, typed }) => {
+export const empty: Handler<ApplyOptions & { olderThan?: string }> = async (invocation) => {
+  const { args, options, project } = invocation;
   const olderThan = options.olderThan === undefined ? undefined : parseDuration(options.olderThan);
   const trash = await (await project()).trash();
   const plan = await trash.planEmpty({ olderThan, operations: args.length > 0 ? args : undefined });
   const { operations } = plan;
+  const isEmpty = operations.length === 0;
   const nothing: Block[] = [["There is nothing to delete. To see what is kept: ", command("squad trash list")]];
-  if (!options.apply) {
-    const warning = `This deletes ${count(operations.length, "operation")} (${sizeOf(operations)}) for good. It cannot be undone.`;
-    return {
-      data: { applied: false, planId: plan.planId, operations },
-      view: () =>
-        operations.length === 0 ? nothing : [table(operations), caution(warning), ...howToApply(typed, plan.planId)],
-    };
-  }
-  const { emptied, failed } = await trash.empty(plan, { expect: options.expect });
-  const gone = new Set(emptied);
-  const freed = sizeOf(operations.filter(({ operation }) => gone.has(operation)));
-  const view = (): Block[] => [
-    good(`Deleted ${count(emptied.length, "operation")} for good, which freed ${freed}.`),
-    ...failed.map(({ operation, message }) => bad(`${operation} was left alone. ${message}`)),
-    ["To see what is left: ", command("squad trash list")],
-  ];
-  return {
-    data: { applied: true, operation: null, planId: plan.planId, operations, emptied, failed },
-    view: () => (operations.length === 0 ? nothing : view()),
-    failed: failed.length > 0,
-  };
+  const warning = `This deletes ${count(operations.length, "operation")} (${sizeOf(operations)}) for good. It cannot be undone.`;
+  return showOrApply(invocation, {
+    show: async () => ({ data: plan, view: () => (isEmpty ? nothing : [table(operations), caution(warning)]), isEmpty }),
+    apply: async (expect) => {
+      const { emptied, failed } = await trash.empty(plan, { expect });
+      const gone = new Set(emptied);
+      const freed = sizeOf(operations.filter(({ operation }) => gone.has(operation)));
+      const done: Block[] = [
+        good(`Deleted ${count(emptied.length, "operation")} for good, which freed ${freed}.`),
+        ["To see what is left: ", command("squad trash list")],
+      ];
+      return {
+        data: { ...plan, emptied, failed },
+        view: () => (isEmpty ? nothing : done),
+        operation: null,
+        failed: failed.map(({ operation, message }) => ({ path: operation, message })),
+      };
+    },
+  });
 };
 
 function table(operations: OperationSummary[]): Block {
