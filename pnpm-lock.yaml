@@ -518,6 +518,9 @@ importers:
       '@squad/undo':
         specifier: workspace:^
         version: link:../undo
+      '@squad/words':
+        specifier: workspace:^
+        version: link:../words
       fast-glob:
         specifier: ^3.3.3
         version: 3.3.3

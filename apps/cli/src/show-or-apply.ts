@@ -23,7 +23,10 @@ interface Planned {
 
 /** The flow of every command with `--apply`: the plan and how to carry it out, or what was done and how to undo it. */
 export async function showOrApply({ options, typed }: Invocation<ApplyOptions>, plan: Planned): Promise<Outcome> {
-  const closed = (view: Shown["view"], closing: Block[]): Block[] => [...view(), ...(closing.length > 0 ? ["", ...closing] : [])];
+  const closed = (view: Shown["view"], closing: Block[]): Block[] => [
+    ...view(),
+    ...(closing.length > 0 ? ["", ...closing] : []),
+  ];
   if (!options.apply) {
     const { data, view, isEmpty } = await plan.show();
     return {

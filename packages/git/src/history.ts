@@ -21,8 +21,7 @@ export function readHead({ folder }: Repository): Promise<string | null> {
 
 /** The commits up to `head` that changed something under `paths`, children before parents, from one pass of git. */
 export async function readHistory(repository: Repository, head: string, paths: readonly string[]): Promise<Commit[]> {
-  const log = [...(await logCommand(repository)), "--date-order", "--end-of-options", head, ...limitedTo(paths)];
-  return parseLog(await runGit(repository.folder, log));
+  return readLog(repository, ["--date-order", "--end-of-options", head, ...limitedTo(paths)]);
 }
 
 /** The ids of the project's newest commits, children before parents. It reads no file's changes, so it is quick. */
@@ -34,15 +33,24 @@ export async function listCommits({ folder, prefix }: Repository, head: string, 
 /** These commits in this order, each with all that it changed in the project. */
 export async function readCommits(repository: Repository, ids: readonly string[]): Promise<Commit[]> {
   if (ids.length === 0) return [];
-  const log = [...(await logCommand(repository)), "--no-walk=unsorted", "--stdin"];
-  return parseLog((await runGitForBytes(repository.folder, log, `${ids.join("\n")}\n`)).toString());
+  return readLog(repository, ["--no-walk=unsorted", "--stdin"], `${ids.join("\n")}\n`);
 }
 
-async function logCommand(repository: Repository): Promise<string[]> {
+async function readLog(repository: Repository, which: string[], input?: string): Promise<Commit[]> {
   const settings = ["log.follow=false", "log.showSignature=false", "diff.renameLimit=1000"];
   // -c also lists what a merge changed beyond all of its parents, such as a resolved conflict.
   const log = ["log", "--root", "-c", `--format=${COMMIT_MARK}%ct`, ...(await diffOptions(repository))];
-  return [...settings.flatMap((setting) => ["-c", setting]), ...log];
+  const read = async (...more: string[]): Promise<Commit[]> => {
+    const line = [...settings.flatMap((setting) => ["-c", setting]), ...log, ...more, ...which];
+    return parseLog((await runGitForBytes(repository.folder, line, input)).toString());
+  };
+  try {
+    return await read();
+  } catch (error) {
+    if (!(error instanceof GitError && error.status === 128)) throw error;
+    // The clone may lack the contents of old files, which only an edited rename needs.
+    return read("--find-renames=100%");
+  }
 }
 
 /** Renames that are staged and not yet committed, as old path to new path. */
@@ -103,8 +111,7 @@ function kindOf(status: string): "added" | "modified" | "deleted" {
 /** The paths, from the top of the repository, that a file had in earlier commits. The latest comes first. */
 export async function formerNames(repository: Repository, path: string): Promise<string[]> {
   if (!(await readHead(repository))) return [];
-  const options = (await diffOptions(repository)).map((option) => (option === "--relative" ? "--no-relative" : option));
-  const log = ["-c", "log.showSignature=false", "log", "--follow", `--format=${COMMIT_MARK}%ct`, ...options];
-  const changes = parseLog(await runGit(repository.folder, [...log, "--", path])).flatMap((commit) => commit.changes);
+  const commits = await readLog(repository, ["--follow", "--no-relative", "--", path]);
+  const changes = commits.flatMap((commit) => commit.changes);
   return changes.flatMap((change) => (change.kind === "renamed" ? change.from : []));
 }

@@ -2,7 +2,16 @@
 export { type CheckoutState, listIncluded, readCheckout } from "./checkout.ts";
 export { independentCommits, mergeBase, readDiff } from "./commits.ts";
 export { formerNames, listCommits, readCommits } from "./history.ts";
-export { folderAt, knownPrefixes, otherNames, pointAtFormer, projectFolder, readFirstPrefix, startAfresh } from "./renamed-projects.ts";
+export {
+  folderAt,
+  formerFolders,
+  knownPrefixes,
+  otherNames,
+  pointAtFormer,
+  projectFolder,
+  readFirstPrefix,
+  startAfresh,
+} from "./renamed-projects.ts";
 export { type Difference, ReusedWorktree, type Survey } from "./reused-worktree.ts";
 export { openSigner, type Signer } from "./signer.ts";
 export { gitVersionProblem } from "./version.ts";

@@ -1,5 +1,14 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { join, resolve } from "node:path";
 import { GitError } from "./git-error.ts";
 import type { Repository } from "./repository.ts";
@@ -16,7 +25,9 @@ export function projectFolder({ commonDir }: Repository, prefix: string): string
 /** The prefixes that have a shared folder, or that point at one. */
 export function knownPrefixes({ commonDir }: Repository): string[] {
   const projects = join(commonDir, "squad", "projects");
-  return (existsSync(projects) ? readdirSync(projects) : []).map((name) => `${name.replace(/%(25|2F)/g, decodeURIComponent)}/`);
+  return (existsSync(projects) ? readdirSync(projects) : []).map(
+    (name) => `${name.replace(/%(25|2F)/g, decodeURIComponent)}/`,
+  );
 }
 
 /** The prefix under which a renamed project's records are kept. Null if it was never renamed. */
@@ -25,7 +36,8 @@ export function readFirstPrefix(repository: Repository, prefix: string): string 
   if (!existsSync(file)) return null;
   const { version, from } = parsePointer(readFileSync(file, "utf8"));
   if (version === VERSION && typeof from === "string") return from;
-  const cause = Number(version) > VERSION ? "was written by a newer Squad. Upgrade Squad." : "is damaged. Delete its folder.";
+  const cause =
+    Number(version) > VERSION ? "was written by a newer Squad. Upgrade Squad." : "is damaged. Delete its folder.";
   throw new GitError("git-failed", `${file} ${cause}`);
 }
 
@@ -76,4 +88,9 @@ export function otherNames(repository: Repository): string[] {
 /** Where the project's folder is in this worktree, or was, under another prefix. */
 export function folderAt({ folder, prefix }: Repository, other: string): string {
   return resolve(realpathSync.native(folder), prefix.replace(/[^/]+/g, ".."), other);
+}
+
+/** Where the project was in this worktree under its other names. */
+export function formerFolders(repository: Repository): string[] {
+  return otherNames(repository).map((prefix) => folderAt(repository, prefix));
 }

@@ -9,7 +9,9 @@ import type { Repository } from "./repository.ts";
  */
 export function sharedFolder(repository: Repository): string {
   const { prefix } = repository;
-  return prefix ? projectFolder(repository, readFirstPrefix(repository, prefix) ?? prefix) : join(repository.commonDir, "squad");
+  return prefix
+    ? projectFolder(repository, readFirstPrefix(repository, prefix) ?? prefix)
+    : join(repository.commonDir, "squad");
 }
 
 /** The shared folders of all the repository's projects. */

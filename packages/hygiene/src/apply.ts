@@ -1,14 +1,15 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { formerFolders } from "@squad/git/internal";
 import type { ScanEvent, SpecMove, SpecRecord } from "@squad/registry";
-import { openTrash, planId } from "@squad/undo";
+import { openTrash, planId, type UndoResult } from "@squad/undo";
 import { HygieneError } from "./hygiene-error.ts";
 import type { FailedFile, Plan, Steps } from "./plan.ts";
 import { addRedirects } from "./references/redirects.ts";
 import { allRoots, findRoots, within } from "./scan/roots.ts";
 import type { Workspace } from "./workspace.ts";
 
-/** A plan lists its files under `remove` or `move`. */
+/** A plan lists its files under `remove` or `move`, or if it does neither, under `mend`. */
 type ListedPlan = Plan & { remove?: { path: string }[]; move?: { path: string }[]; mend?: { path: string }[] };
 
 /** Stored in the trash with an operation: the registry as it was, for the specs that left their paths. */
@@ -26,9 +27,9 @@ export async function applyPlan<P extends ListedPlan>(
   expect: string | undefined,
 ): Promise<P> {
   const { root, store, onProgress, signal, warn } = workspace;
-  const list = plan?.move ? "move" : "remove";
+  const list = plan?.move ? "move" : plan?.remove ? "remove" : "mend";
   const { label, items, rows, redirects } = chosenSteps(plan, plan?.[list] ?? []);
-  const leaves = within(rows.flat());
+  const leaves = within(list === "mend" ? [] : rows.flat());
   const leaving = redirects.filter(({ from }) => leaves(from));
   const isMoved = within(
     items.flatMap(({ changes }) => changes.flatMap(({ kind, path }) => (kind === "move" ? path : []))),
@@ -90,12 +91,28 @@ function chosenSteps(plan: Plan, listed: { path: string }[]): Steps {
   if (!Array.isArray(steps?.items) || planId({ label: steps.label, items: steps.items }) !== plan.planId) {
     throw new HygieneError(
       "unknown-plan",
-      "This is not a plan. Apply what planTidy, planCleanup, planDuplicateFix or planArchive gave.",
+      "This is not a plan. Apply what a method such as planTidy or planCleanup gave.",
     );
   }
   const paths = new Set(listed.map(({ path }) => path));
   const isChosen = (_: unknown, index: number): boolean => steps.rows[index]?.every((path) => paths.has(path)) ?? false;
   return { ...steps, items: steps.items.filter(isChosen), rows: steps.rows.filter(isChosen) };
+}
+
+export async function undoOperation(workspace: Workspace, operation: string | undefined): Promise<UndoResult> {
+  const { root, warn, onProgress, signal } = workspace;
+  const folder = join(await workspace.sharedFolder(), "trash");
+  const repository = await workspace.repository();
+  const formerRoots = repository ? formerFolders(repository) : [];
+  const result = await openTrash({ root, folder, formerRoots, onWarning: warn, onProgress, signal }).undo(operation);
+  const { specs } = (result.payload ?? {}) as { specs?: unknown };
+  if (specs) {
+    // The files are back, which a fault in the registry must not hide.
+    await restoreRecords(workspace, specs).catch((error: Error) =>
+      warn(`The specs' history could not be put back. ${error.message}`),
+    );
+  }
+  return result;
 }
 
 /** Gives the specs that an undo brought back their history again. */

@@ -16,63 +16,76 @@ export async function openSpecs(options: OpenSpecsOptions): Promise<Specs> {
   const workspace = await openWorkspace(options);
   const { root, settings } = workspace;
   let shared: Promise<Survey> | undefined;
-  function look(needs: Needs, paths = workspace.paths): Promise<Survey> {
+  function takeSurvey(needs: Needs, paths = workspace.paths): Promise<Survey> {
     if (!options.scanOnce || needs.purge || paths !== workspace.paths)
       return Survey.take({ ...workspace, paths }, needs);
     shared ??= Survey.take(workspace, { git: true, outlines: true, copies: true });
     return shared;
   }
   return {
-    scan: async ({ keepMissing } = {}) => (await look({ git: true, purge: !keepMissing })).scanned.result,
+    scan: async ({ keepMissing } = {}) => (await takeSurvey({ git: true, purge: !keepMissing })).scanned.result,
 
     async list({ includeMissing, links } = {}): ReturnType<Specs["list"]> {
-      const survey = await look({ git: true });
+      const survey = await takeSurvey({ git: true });
       const records = [...survey.specs, ...(includeMissing ? survey.scanned.missing : [])];
       return { specs: await (await import("./describe.ts")).describeSpecs(survey, records, await link(survey, links)) };
     },
 
     async show(given, { links } = {}): ReturnType<Specs["show"]> {
       const path = namedPath(root, given);
-      const survey = await look({ git: true }, [path]);
+      const survey = await takeSurvey({ git: true }, [path]);
       return (await import("./show.ts")).showSpec(survey, path, await link(survey, links));
     },
 
-    stale: async () => (await import("./history/staleness.ts")).measureStaleness(await look({ git: true })),
+    stale: async () => (await import("./history/staleness.ts")).measureStaleness(await takeSurvey({ git: true })),
 
     async volatility({ since = settings.volatility.window, links } = {}): ReturnType<Specs["volatility"]> {
       const window = parseDuration(since);
-      const survey = await look({ git: true });
+      const survey = await takeSurvey({ git: true });
       const { measureVolatility } = await import("./history/volatility.ts");
       return { specs: await measureVolatility(survey, await link(survey, links), window) };
     },
 
     async duplicates({ threshold = settings.threshold } = {}): ReturnType<Specs["duplicates"]> {
       checkThreshold(threshold);
-      return describeCopies(await (await look({ copies: true })).copies(threshold), threshold);
+      return describeCopies(await (await takeSurvey({ copies: true })).copies(threshold), threshold);
     },
 
     async check({ since } = {}): ReturnType<Specs["check"]> {
-      const survey = await look({ git: true, outlines: true, copies: settings.rules.duplicate !== "off" });
+      const survey = await takeSurvey({ git: true, outlines: true, copies: settings.rules.duplicate !== "off" });
       return { findings: await (await import("./check/check.ts")).check(survey, since) };
     },
 
+    async summary({ links = "none" } = {}): ReturnType<Specs["summary"]> {
+      const survey = await takeSurvey({ git: true, copies: true });
+      return whileSteady(root, (await import("./summary.ts")).summarize(survey, links));
+    },
+
+    async planLinkFix({ since } = {}): ReturnType<Specs["planLinkFix"]> {
+      const survey = await takeSurvey({ git: true, outlines: true });
+      return whileSteady(root, (await import("./links/plan-link-fix.ts")).planLinkFix(survey, since));
+    },
+
     search: async (query, { limit = 10 } = {}) => ({
-      specs: await (await import("./search.ts")).search(await look({}), query, limit),
+      specs: await (await import("./search.ts")).search(await takeSurvey({}), query, limit),
     }),
 
     async resembling(text, { threshold = settings.threshold } = {}): ReturnType<Specs["resembling"]> {
       const { resembling } = await import("./similarity/resembling.ts");
-      return { threshold, specs: await resembling(await look({}), text, checkThreshold(threshold)) };
+      return { threshold, specs: await resembling(await takeSurvey({}), text, checkThreshold(threshold)) };
     },
 
     planDuplicateFix: async (fix = {}) =>
       whileSteady(
         root,
-        (await import("./fix/plan-fix.ts")).planDuplicateFix(await look({ git: true, copies: true }), fix),
+        (await import("./fix/plan-fix.ts")).planDuplicateFix(await takeSurvey({ git: true, copies: true }), fix),
       ),
 
     planCleanup: async (cleanup) =>
-      whileSteady(root, (await import("./cleanup/plan-cleanup.ts")).planCleanup(await look({ git: true }), cleanup)),
+      whileSteady(
+        root,
+        (await import("./cleanup/plan-cleanup.ts")).planCleanup(await takeSurvey({ git: true }), cleanup),
+      ),
 
     async planArchive(archive): ReturnType<Specs["planArchive"]> {
       const { paths, finished } = validate(
@@ -83,8 +96,8 @@ export async function openSpecs(options: OpenSpecsOptions): Promise<Specs> {
         throw new HygieneError("bad-option", "Name the specs to archive, or ask for the finished ones.");
       const named = (paths.length > 0 ? paths : workspace.paths).map((path) => namedPath(root, path));
       // A named spec takes its bundle along, and any other spec may depend on it.
-      const survey = await look(
-        { git: true },
+      const survey = await takeSurvey(
+        { git: true, outlines: true },
         named.length > 0 ? [...findRoots({ ...workspace, paths: named }).standing, ...named] : [],
       );
       return whileSteady(root, (await import("./archive/plan-archive.ts")).planArchive(survey, named, finished));
@@ -99,6 +112,8 @@ export async function openSpecs(options: OpenSpecsOptions): Promise<Specs> {
       isTidyPlan(plan)
         ? { ...plan, ...(await (await import("./tidy/apply-tidy.ts")).applyTidy(workspace, plan, expect)) }
         : (await import("./apply.ts")).applyPlan(workspace, plan, expect),
+
+    undo: async (operation) => (await import("./apply.ts")).undoOperation(workspace, operation),
 
     restore: async (payload) => (await import("./apply.ts")).restoreRecords(workspace, payload),
 

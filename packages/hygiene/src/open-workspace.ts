@@ -1,4 +1,4 @@
-import { realpathSync, statSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { memoize } from "@squad/formats/internal";
 import { findRepository, makeIgnoredFolder, sharedFolder } from "@squad/git";
@@ -6,8 +6,8 @@ import type { SpecStore } from "@squad/registry";
 import { openLocalSpecStore } from "@squad/registry/internal";
 import * as v from "valibot";
 import { HygieneError } from "./hygiene-error.ts";
-import { resolveSettings, type SpecSettings, TextList, validate } from "./settings.ts";
-import type { Progress, Workspace } from "./workspace.ts";
+import { checkRuleNames, resolveSettings, type SpecSettings, TextList, validate } from "./settings.ts";
+import type { SpecProgress, Workspace } from "./workspace.ts";
 
 export interface OpenSpecsOptions extends SpecSettings {
   /** The project's folder. */
@@ -22,13 +22,14 @@ export interface OpenSpecsOptions extends SpecSettings {
   scanOnce?: boolean | undefined;
   /** Something was skipped or rebuilt, and the work went on. Each message comes once. */
   onWarning?: ((message: string) => void) | undefined;
-  onProgress?: ((progress: Progress) => void) | undefined;
+  onProgress?: ((progress: SpecProgress) => void) | undefined;
   signal?: AbortSignal | undefined;
 }
 
 export async function openWorkspace(options: OpenSpecsOptions): Promise<Workspace> {
   const given = validate(v.object({ root: v.string(), paths: TextList }), options);
   const settings = resolveSettings(options);
+  await checkRuleNames(settings);
   if (!statSync(given.root, { throwIfNoEntry: false })?.isDirectory()) {
     throw new HygieneError("bad-path", `${given.root} is not a folder. Give your project's folder as the root.`);
   }
@@ -42,7 +43,12 @@ export async function openWorkspace(options: OpenSpecsOptions): Promise<Workspac
   };
   const usualSharedFolder = async (): Promise<string> => {
     const repository = await repositoryAt(root);
-    return repository ? sharedFolder(repository) : state;
+    const shared = repository ? sharedFolder(repository) : state;
+    const folder = join(shared, "trash");
+    const interrupted =
+      existsSync(folder) && (await import("@squad/undo/internal")).describeInterrupted({ root, folder });
+    if (interrupted) warn(interrupted);
+    return shared;
   };
   return {
     root,

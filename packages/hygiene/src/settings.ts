@@ -1,22 +1,10 @@
 import { posix } from "node:path";
 import type { ProjectConvention } from "@squad/formats";
 import * as v from "valibot";
+import type { Severity } from "./check/rule.ts";
+import type { RuleName } from "./check/rules/index.ts";
 import { parseDuration } from "./duration.ts";
 import { HygieneError } from "./hygiene-error.ts";
-
-export type Severity = "error" | "warning" | "note";
-
-const DEFAULT_SEVERITIES = {
-  "broken-link": "error",
-  duplicate: "warning",
-  "number-clash": "warning",
-  "status-mismatch": "warning",
-  "missing-file": "warning",
-  finished: "note",
-  drift: "note",
-} as const satisfies Record<string, Severity>;
-
-export type RuleName = keyof typeof DEFAULT_SEVERITIES;
 
 /** A spec's level is the first that it reaches. */
 export interface VolatilityLimits {
@@ -58,7 +46,8 @@ export interface Settings {
   conventions: ProjectConvention[];
   threshold: number;
   volatility: VolatilityLimits & { window: number };
-  rules: Record<RuleName, Severity | "off">;
+  /** Only those that the project sets. */
+  rules: Partial<Record<RuleName, Severity | "off">>;
 }
 
 export const TextList = v.optional(v.array(v.string()), []);
@@ -101,24 +90,24 @@ const SettingsSchema = v.object({
     }),
     {},
   ),
-  rules: v.optional(
-    v.record(
-      v.picklist(Object.keys(DEFAULT_SEVERITIES) as RuleName[]),
-      v.picklist(["error", "warning", "note", "off"]),
-    ),
-    {},
-  ),
+  rules: v.optional(v.record(v.string(), v.picklist(["error", "warning", "note", "off"])), {}),
 });
 
 export function resolveSettings(given: SpecSettings): Settings {
-  const { roots, threshold, volatility, rules, ...lists } = validate(SettingsSchema, given);
+  const { roots, threshold, volatility, ...lists } = validate(SettingsSchema, given);
   return {
     ...lists,
     roots,
     threshold: checkThreshold(threshold),
     volatility: { ...volatility, window: parseDuration(volatility.window) },
-    rules: { ...DEFAULT_SEVERITIES, ...rules },
   };
+}
+
+/** The rules are loaded only if the project names some. */
+export async function checkRuleNames({ rules }: Settings): Promise<void> {
+  if (Object.keys(rules).length === 0) return;
+  const names = (await import("./check/rules/index.ts")).RULES.map(({ name }) => name);
+  validate(v.object({ rules: v.record(v.picklist(names), v.unknown()) }), { rules });
 }
 
 export function checkThreshold(threshold: number): number {

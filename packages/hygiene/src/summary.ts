@@ -23,7 +23,11 @@ export async function summarize(survey: Survey, given: TaskLink[] | "none" | "un
   const links = given === "unknown" ? "none" : given;
   const fix = await planDuplicateFix(survey, { links });
   const { fresh, aging, stale, ancient } = (await measureStaleness(survey)).buckets;
-  const specs = await measureVolatility(survey, await linkTasks(survey, links), survey.workspace.settings.volatility.window);
+  const specs = await measureVolatility(
+    survey,
+    await linkTasks(survey, links),
+    survey.workspace.settings.volatility.window,
+  );
   const volatility = { high: 0, medium: 0, low: 0, stable: 0 };
   for (const { level } of specs) volatility[level]++;
   const cleanup = given === "unknown" ? null : await planCleanup(survey, { olderThan: OLD, links });

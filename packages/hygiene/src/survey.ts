@@ -54,9 +54,11 @@ export class Survey {
       // Git works while the files are read.
       const repository = git ? await workspace.repository() : null;
       const statuses = repository ? readStatus(repository) : Promise.resolve(null);
+      // Finding the shared folder warns of an operation that was interrupted.
       const [scanned] = await Promise.all([
         scan(workspace, roots, { purge, onRead, ...(git && { statuses }) }),
         statuses,
+        workspace.sharedFolder(),
       ]);
       const survey = new Survey(workspace, roots, scanned, await statuses, sets);
       if (!loader) return survey;

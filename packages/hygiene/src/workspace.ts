@@ -2,7 +2,7 @@ import type { Repository } from "@squad/git";
 import type { SpecStore } from "@squad/registry";
 import type { Settings } from "./settings.ts";
 
-export interface Progress {
+export interface SpecProgress {
   /** What is being done, in words for people. */
   step: string;
   done: number;
@@ -21,7 +21,7 @@ export interface Workspace {
   /** Holds the trash and `redirects.json`. */
   sharedFolder(): Promise<string>;
   warn(message: string): void;
-  onProgress: ((progress: Progress) => void) | undefined;
+  onProgress: ((progress: SpecProgress) => void) | undefined;
   signal: AbortSignal | undefined;
 }
 

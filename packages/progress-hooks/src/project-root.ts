@@ -7,7 +7,8 @@ export function projectRootOf(start: string): string {
   let nearestSquad: string | undefined;
   for (let folder = resolve(start); ; folder = dirname(folder)) {
     if (ROOT_MARKS.some((mark) => fs.existsSync(`${folder}/${mark}`))) return folder;
-    if (fs.existsSync(`${folder}/.squad`) && (folder === resolve(start) || !holdsOnlyState(folder))) nearestSquad ??= folder;
+    if (fs.existsSync(`${folder}/.squad`) && (folder === resolve(start) || !holdsOnlyState(folder)))
+      nearestSquad ??= folder;
     if (folder === dirname(folder)) return nearestSquad ?? resolve(start);
   }
 }

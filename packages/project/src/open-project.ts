@@ -34,8 +34,9 @@ export async function openProject(folder: string, options: ProjectOptions = {}):
   }
   const layout = layoutOf(findProjectRoot(realpathSync(folder)));
   const closers: (() => Promise<void>)[] = [];
-  const locate = once(async (): Promise<string> =>
-    (await import("./shared-folder.ts")).locateSharedFolder(layout, await context.repository()),
+  const locate = once(
+    async (): Promise<string> =>
+      (await import("./shared-folder.ts")).locateSharedFolder(layout, await context.repository()),
   );
   const context: Context = {
     ...options,

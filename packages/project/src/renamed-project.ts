@@ -3,7 +3,16 @@ import { join } from "node:path";
 import type { Layout } from "@squad/config";
 import { ROOT_MARKS } from "@squad/config/internal";
 import { makeIgnoredFolder, type Repository, readCommittedFile } from "@squad/git";
-import { folderAt, formerNames, knownPrefixes, otherNames, pointAtFormer, projectFolder, readFirstPrefix, startAfresh } from "@squad/git/internal";
+import {
+  folderAt,
+  formerNames,
+  knownPrefixes,
+  otherNames,
+  pointAtFormer,
+  projectFolder,
+  readFirstPrefix,
+  startAfresh,
+} from "@squad/git/internal";
 
 // It holds the project's prefix, and moves with the folder.
 const LAST_PREFIX = "prefix";
@@ -11,7 +20,8 @@ const LAST_PREFIX = "prefix";
 /** Lets a project in a folder of a repository keep its trash and tasks when that folder has been renamed. */
 export async function followRename(layout: Layout, repository: Repository): Promise<void> {
   const { prefix } = repository;
-  const isProject = (each: string): boolean => ROOT_MARKS.some((mark) => existsSync(join(folderAt(repository, each), mark)));
+  const isProject = (each: string): boolean =>
+    ROOT_MARKS.some((mark) => existsSync(join(folderAt(repository, each), mark)));
   const lastPrefix = readLastPrefix(layout);
   if (!existsSync(projectFolder(repository, prefix))) {
     const gone = knownPrefixes(repository).filter((each) => !isProject(each));

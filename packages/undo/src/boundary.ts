@@ -9,9 +9,11 @@ export class Boundary {
   readonly trash: string;
 
   constructor(
- root: string, trash: string,
- /** Where the project was before its folder was renamed. */
- readonly formerRoots: readonly string[] = []) {
+    root: string,
+    trash: string,
+    /** Where the project was before its folder was renamed. */
+    readonly formerRoots: readonly string[] = [],
+  ) {
     this.root = realpathSync.native(root);
     this.trash = realPlace(trash);
   }

@@ -46,7 +46,14 @@ export class Operation {
     const last = Number.parseInt(basename(operationFolders(trash)[0] ?? "0"), 10);
     const name = `${String(last + 1).padStart(6, "0")}-${randomBytes(4).toString("hex")}`;
     const time = new Date().toISOString();
-    const header: Header = { version: VERSION, label, time, root, rootFromTrash: relative(trash, root), owner: ownIdentity() };
+    const header: Header = {
+      version: VERSION,
+      label,
+      time,
+      root,
+      rootFromTrash: relative(trash, root),
+      owner: ownIdentity(),
+    };
     const draft = join(trash, SCRAP + name);
     const journal = new Journal(join(draft, "journal.jsonl"));
     try {

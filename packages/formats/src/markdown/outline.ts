@@ -13,6 +13,8 @@ export type OnLine = [string, number];
 export interface Outline extends Marks {
   links: OnLine[];
   anchorLinks: AnchorLink[];
+  /** It links to `file:///…` or to a Windows drive. */
+  localAddresses?: true;
   /** Its own anchors, one a line: one string loads faster than many. */
   anchors: string;
   /** The declared files that the spec does not itself set out to remove. */
@@ -26,6 +28,7 @@ export interface Outline extends Marks {
   depends: boolean;
 }
 
+const LOCAL_ADDRESS = /^(file:|[a-z]:[\\/])/i;
 const FEW_WORDS = 50;
 const PATH_WORD = /[\p{L}\p{M}\p{N}_./-]{1,1000}/gu;
 const REMOVAL = /\b(delet|remov|renam|mov|drop|replac|deprecat)(e|ed|es|ing|al|ion|ped)?s?\b|→|->/i;
@@ -36,6 +39,7 @@ export function readOutline(text: string): Outline {
   return {
     links: links.map(({ target, line }) => [target, line]),
     anchorLinks: anchorLinksAt(markdown, addresses),
+    ...(addresses.some(({ start }) => LOCAL_ADDRESS.test(text.slice(start, start + 8))) && { localAddresses: true }),
     anchors: readAnchors(markdown).join("\n"),
     files: filesThatStay(text, files),
     status: readStatus(text, textOf(frontMatter, "status")),

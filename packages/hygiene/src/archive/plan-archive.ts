@@ -48,7 +48,14 @@ export async function planArchive(survey: Survey, paths: string[], finished: boo
   await warnIfIgnored(survey, moves);
   const dependent = all.flatMap(({ specs }) => specs.flatMap(({ path, outline }) => (outline.depends ? path : [])));
   const { steps, mend, mentions } = archiveSteps(survey, moves, dependent);
-  return { ...unapplied(steps), move: moves.map(({ work, to }) => ({ path: work.path, to })), mend, mentions, skipped, doubtful: finished ? findDoubtful(chooseWorks(survey, all, paths, false)) : [] };
+  return {
+    ...unapplied(steps),
+    move: moves.map(({ work, to }) => ({ path: work.path, to })),
+    mend,
+    mentions,
+    skipped,
+    doubtful: finished ? findDoubtful(chooseWorks(survey, all, paths, false)) : [],
+  };
 }
 
 export async function warnIfIgnored({ workspace }: Survey, moves: Move[]): Promise<void> {
@@ -68,7 +75,13 @@ function findDoubtful(works: Work[]): ArchivePlan["doubtful"] {
   return works.flatMap((work) => {
     const { path, own, open, ticked } = work;
     if (own.closed || isMeantToStay(work)) return [];
-    if (own.nearlyDone) return { path, message: `It is nearly done: ${ticked} of ${open + ticked} boxes are ticked, and only chores are left.` };
-    return own.underWay && ticked > 0 && open === 0 ? { path, message: "Every box is ticked, but it says that it is under way." } : [];
+    if (own.nearlyDone)
+      return {
+        path,
+        message: `It is nearly done: ${ticked} of ${open + ticked} boxes are ticked, and only chores are left.`,
+      };
+    return own.underWay && ticked > 0 && open === 0
+      ? { path, message: "Every box is ticked, but it says that it is under way." }
+      : [];
   });
 }

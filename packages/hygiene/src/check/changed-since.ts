@@ -4,7 +4,10 @@ import { HygieneError } from "../hygiene-error.ts";
 import type { Survey } from "../survey.ts";
 
 /** Makes a test of whether a file, or anything in a folder, has changed since a git ref. With no ref, all has. */
-export async function changedSinceTest({ workspace, statuses }: Survey, ref: string | undefined): Promise<(path: string) => boolean> {
+export async function changedSinceTest(
+  { workspace, statuses }: Survey,
+  ref: string | undefined,
+): Promise<(path: string) => boolean> {
   if (ref === undefined) return () => true;
   const repository = await workspace.repository();
   const tracked = repository && (await changedSince(repository, ref));

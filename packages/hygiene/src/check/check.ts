@@ -43,7 +43,15 @@ export async function check(survey: Survey, since: string | undefined): Promise<
         .sort((a, b) => b.weight - a.weight || byPath(a, b) || a.line - b.line);
       findings.push(
         problems.map(({ path, line, message, fix = null, related }) => {
-          return { rule: rule.name, severity, path, line, message, fix, related: related.filter((each) => each !== path) };
+          return {
+            rule: rule.name,
+            severity,
+            path,
+            line,
+            message,
+            fix,
+            related: related.filter((each) => each !== path),
+          };
         }),
       );
     }

@@ -40,12 +40,6 @@ export interface Evidence {
   history(): Promise<History>;
 }
 
-/** A path as one word of a command line. */
-export function asArgument(path: string): string {
-  const plain = path.startsWith("-") ? `./${path}` : path;
-  return /^[\p{L}\p{N}_./@+-]+$/u.test(plain) ? plain : `'${plain.replaceAll("'", "'\\''")}'`;
-}
-
 /** "a, b and 3 more". */
 export function someOf(paths: string[], shown = 2): string {
   const more = paths.length - shown;

@@ -21,7 +21,9 @@ export function toSarif(findings: Finding[], { prefix = "", version }: SarifOpti
   const seen = new Map<string, number>();
   const results = findings.map(({ rule, severity, path, line, message }) => {
     // With no line and no count in it, an alert stays the same one while the file is edited around it.
-    const hash = sha256([rule, prefix + path, message.replace(/(?<![\w./#-])\d+\b(?![./-]\w)| Was .* meant\?$/g, "")].join("\0")).slice(0, 16);
+    const hash = sha256(
+      [rule, prefix + path, message.replace(/(?<![\w./#-])\d+\b(?![./-]\w)| Was .* meant\?$/g, "")].join("\0"),
+    ).slice(0, 16);
     seen.set(hash, (seen.get(hash) ?? 0) + 1);
     const uri = (prefix + path).split("/").map(encodeURIComponent).join("/");
     return {

@@ -1,4 +1,4 @@
-import { groupBy } from "@squad/formats/internal";
+import { addTo, groupBy } from "@squad/formats/internal";
 import { byPath } from "@squad/paths";
 import type { GitStatus } from "@squad/registry";
 import { wholeDays } from "../duration.ts";
@@ -12,8 +12,6 @@ import {
 } from "../protection/reasons.ts";
 import type { Reference } from "../references/read-references.ts";
 
-const MOST_REFERENCES = 10;
-
 export interface StaleFile {
   path: string;
   ageDays: number;
@@ -23,15 +21,22 @@ export interface StaleFile {
   bundle: string | null;
 }
 
+export interface ProtectedSpec {
+  path: string;
+  reason: Protection;
+  /** The tasks that keep it, if it is `linked`, or the first ten files that do, if it is `referenced`. */
+  by?: string[];
+}
+
+const MOST_REFERRERS = 10;
+
 export interface StaleChoice {
   /** Specs, and whatever else is in a bundle that goes. */
   remove: StaleFile[];
   /** The old specs that stay. */
-  protected: { path: string; reason: Protection }[];
+  protected: ProtectedSpec[];
   /** The files whose references keep specs outside their own bundle, with how many. Most first. */
   protectors: { path: string; specs: number }[];
-  /** For each spec that stays as `referenced`, the first ten files that keep it. */
-  references: { path: string; by: string[] }[];
 }
 
 interface StaleRules extends ProtectionRules {
@@ -61,7 +66,7 @@ export function chooseStale(known: Known, references: Reference[], rules: StaleR
     for (const file of [...bundle.others, ...(rules.lifted.has("bundle") ? [] : bundle.specs)]) staying.add(file.path);
   };
   for (const [folder, { pinned }] of known.bundles) if (pinned) keepBundle(folder);
-  const referenced = new Map<string, string[]>();
+  const referrers = new Map<string, string[]>();
   const protectors: StaleChoice["protectors"] = [];
   for (const path of staying) {
     const bundle = files.get(path)?.bundle;
@@ -70,8 +75,7 @@ export function chooseStale(known: Known, references: Reference[], rules: StaleR
     for (const target of new Set(outgoing.get(path)?.flatMap(({ to }) => specsAt(to)))) {
       const spec = files.get(target);
       if (!spec || target === path) continue;
-      const by = referenced.get(target) ?? [];
-      if (by.length < MOST_REFERENCES) referenced.set(target, [...by, path]);
+      if ((referrers.get(target)?.length ?? 0) < MOST_REFERRERS) addTo(referrers, target, path);
       staying.add(target);
       if (isOld(spec) && !own.get(target) && (!bundle || spec.bundle !== bundle)) specs++;
     }
@@ -96,11 +100,11 @@ export function chooseStale(known: Known, references: Reference[], rules: StaleR
       .sort(byPath),
     protected: known.specs
       .filter((spec) => isOld(spec) && staying.has(spec.path))
-      .map(({ path }) => ({ path, reason: own.get(path) ?? (referenced.has(path) ? "referenced" : "bundle") })),
+      .map(({ path, linkedTasks }) => {
+        const reason = own.get(path) ?? (referrers.has(path) ? "referenced" : "bundle");
+        const by = reason === "linked" ? linkedTasks : reason === "referenced" && referrers.get(path);
+        return { path, reason, ...(by && { by }) };
+      }),
     protectors: protectors.sort((a, b) => b.specs - a.specs || byPath(a, b)),
-    references: known.specs.flatMap((spec) => {
-      const by = referenced.get(spec.path);
-      return by && isOld(spec) && !own.get(spec.path) ? { path: spec.path, by } : [];
-    }),
   };
 }

@@ -8,9 +8,9 @@ import { compileGlob } from "../protection/globs.ts";
 import { loadKnown, withOwnSigns } from "../protection/load-known.ts";
 import { PROTECTIONS, type Protection } from "../protection/reasons.ts";
 import { type LinkedFolder, linkedFoldersOf } from "../references/emptied-folders.ts";
-import type { Reference } from "../references/read-references.ts";
 import { findReferences } from "../references/find-references.ts";
 import { LinksSchema, linkTasks, type TaskLink } from "../references/linked-tasks.ts";
+import type { Reference } from "../references/read-references.ts";
 import { removal } from "../removal.ts";
 import { TextList, validate } from "../settings.ts";
 import type { Survey } from "../survey.ts";
@@ -54,7 +54,8 @@ export async function planCleanup(survey: Survey, options: CleanupOptions): Prom
   const protections = await loadKnown(survey, old, await linkTasks(survey, links));
   const known = old.length > 0 ? withOwnSigns(protections, await loadWorks(survey)) : protections;
   const targets = lifted.has("referenced") ? [] : [...known.specs.map((spec) => spec.path), ...known.bundles.keys()];
-  const choose = (references: Reference[]): StaleChoice => chooseStale(known, references, { now, olderThan, patterns, lifted });
+  const choose = (references: Reference[]): StaleChoice =>
+    chooseStale(known, references, { now, olderThan, patterns, lifted });
   const references = await findReferences(survey, targets);
   const first = choose(references);
   const last = targets.length > 0 ? lastOfLinkedFolders(first, await linkedFoldersOf(survey, known)) : [];
@@ -75,5 +76,7 @@ function lastOfLinkedFolders({ remove }: StaleChoice, folders: LinkedFolder[]): 
   const going = new Set(remove.map(({ path }) => path));
   return folders
     .filter(({ specs }) => specs.every((path) => going.has(path)))
-    .flatMap(({ from, specs: [newest = ""] }) => from.map((each) => ({ from: each, to: newest, kind: "folder" as const })));
+    .flatMap(({ from, specs: [newest = ""] }) =>
+      from.map((each) => ({ from: each, to: newest, kind: "folder" as const })),
+    );
 }

@@ -24,7 +24,11 @@ export async function findBrokenLinks(survey: Survey): Promise<BrokenLink[]> {
   return broken.map((link) => ({ ...link, meant: guess(link) }));
 }
 
-async function brokenTest({ workspace, exists, statuses }: Survey): Promise<(path: string, written: string) => boolean> {
+async function brokenTest({
+  workspace,
+  exists,
+  statuses,
+}: Survey): Promise<(path: string, written: string) => boolean> {
   const up = (await workspace.repository())?.prefix.replace(/[^/]+/g, "..") ?? "";
   const leadsSomewhere = (target: string, written: string): boolean =>
     exists(target) ||

@@ -4,7 +4,8 @@ import type { Survey } from "../survey.ts";
 
 // A home folder, or where a container or a CI job has the project.
 const HOME = /^(?:(?:\/mnt)?\/[a-z]:?)?\/(?:home|Users)\/[^/]+\/|^(?:~|\/root|\/workspaces?)\//i;
-const NO_PROJECT = /(^|\/)(\.[^/]+|node_modules|site-packages|Library|AppData)(\/|$)|(^|\/)(Downloads|Desktop|Documents)$/;
+const NO_PROJECT =
+  /(^|\/)(\.[^/]+|node_modules|site-packages|Library|AppData)(\/|$)|(^|\/)(Downloads|Desktop|Documents)$/;
 
 export interface MachinePath {
   /** The folder on the author's machine that seems to be the project. */
@@ -20,7 +21,11 @@ export function isMachinePath(root: string, written: string): boolean {
 }
 
 /** Reads a path on its author's machine as one in the project: the longest ending for which `isKnown` holds. */
-export function readMachinePath({ workspace, exists }: Survey, written: string, isKnown: (path: string) => boolean): MachinePath | null {
+export function readMachinePath(
+  { workspace, exists }: Survey,
+  written: string,
+  isKnown: (path: string) => boolean,
+): MachinePath | null {
   const { root } = workspace;
   const here = written.startsWith(`${root}/`) ? projectPath(root, written) : null;
   if (here) return isKnown(here) ? { checkout: root, path: here, sure: true } : null;

@@ -44,14 +44,21 @@ export async function planLinkFix(survey: Survey, since: string | undefined): Pr
   const isInScope = ({ path, written }: { path: string; written: string }): boolean =>
     isChosen(path) || isChosen(followLink(path, written, survey.exists));
   const broken = (await findBrokenLinks(survey)).filter(isInScope);
-  const sure = groupBy(broken.filter(({ meant }) => meant?.sure), ({ path }) => path);
+  const sure = groupBy(
+    broken.filter(({ meant }) => meant?.sure),
+    ({ path }) => path,
+  );
   const candidates = (await survey.outlines()).flatMap((spec): Candidate[] => {
     const { path, outline } = spec;
     const hasMachinePath = outline.localAddresses || outline.links.some(([written]) => isMachinePath(root, written));
     if (!(sure.has(path) || hasMachinePath) || isTemplate(path) || !canRewrite(root, path)) return [];
     const wanted = new Set(sure.get(path)?.map(({ written }) => written));
     return linksOf(path, decode(readScanned(root, spec))).filter(
-      (link) => wanted.has(link.written) || (isMachinePath(root, link.written) && !survey.exists(followLink(path, link.written, survey.exists)) && isInScope(link)),
+      (link) =>
+        wanted.has(link.written) ||
+        (isMachinePath(root, link.written) &&
+          !survey.exists(followLink(path, link.written, survey.exists)) &&
+          isInScope(link)),
     );
   });
   const guess = await linkGuesser(survey, [...broken, ...candidates]);
@@ -74,7 +81,9 @@ export async function planLinkFix(survey: Survey, since: string | undefined): Pr
     if (!rewritten) continue;
     mend.push({ path, links });
     // The offsets are those of the text that the scan saw.
-    items.push({ changes: [{ kind: "write", path, content: rewritten.content, expect: survey.spec(path)?.sha256 ?? "" }] });
+    items.push({
+      changes: [{ kind: "write", path, content: rewritten.content, expect: survey.spec(path)?.sha256 ?? "" }],
+    });
   }
   const unmended = broken
     .filter(({ path, written }) => !mended.has(`${path}\0${written}`))
@@ -88,7 +97,9 @@ function linksOf(path: string, text: string): Candidate[] {
   const local = addresses.flatMap(({ start, end }): Candidate[] => {
     const match = LOCAL_ADDRESS.exec(text.slice(start, end));
     if (!match?.[1]) return [];
-    const written = percentDecode(match[1]).replaceAll("\\", "/").replace(/^(?!\/)/, "/");
+    const written = percentDecode(match[1])
+      .replaceAll("\\", "/")
+      .replace(/^(?!\/)/, "/");
     return [{ path, line: markdown.lineAt(start), written, start, end: start + (match.indices?.[1]?.[1] ?? 0) }];
   });
   const plain = content.links.map(({ target, line, start, end }) => ({ path, line, written: target, start, end }));

@@ -83,6 +83,8 @@ export function withOwnSigns(known: Known, works: Work[]): Known {
   };
   return {
     specs: known.specs.map(judged),
-    bundles: new Map(Array.from(known.bundles, ([folder, bundle]) => [folder, { ...bundle, specs: bundle.specs.map(judged) }])),
+    bundles: new Map(
+      Array.from(known.bundles, ([folder, bundle]) => [folder, { ...bundle, specs: bundle.specs.map(judged) }]),
+    ),
   };
 }

@@ -106,7 +106,11 @@ export function within(roots: string[]): (path: string) => boolean {
 export function noSpecsFolder({ root, settings }: Workspace): HygieneError {
   const tried = (settings.roots ?? USUAL_ROOTS).join(", ");
   const fix = 'Name yours, as in "squad spec list notes", or set specs.roots in .squad/squad.config.json.';
-  return new HygieneError("no-specs-folder", `No folder of specs was found in ${root} (tried: ${tried}).\n${fix}`);
+  const tidy = "To find finished plans and reports anywhere in the project, run: squad tidy";
+  return new HygieneError(
+    "no-specs-folder",
+    `No folder of specs was found in ${root} (tried: ${tried}).\n${fix}\n${tidy}`,
+  );
 }
 
 /** The project's own roots, and whatever was named outside them. */

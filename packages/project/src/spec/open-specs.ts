@@ -52,12 +52,13 @@ export async function openProjectSpecs(
   });
 
   /** Where tasks only add to a report, it goes on without them. */
-  const knownLinks = (): Promise<TaskLink[]> =>
+  const linksIfKnown = (): Promise<TaskLink[] | null> =>
     linksDespiteBeads(context).catch((error: unknown) => {
       if (!(error instanceof ProjectError)) throw error;
       onWarning?.(`Tasks are not counted. ${error.message}`);
-      return [];
+      return null;
     });
+  const knownLinks = async (): Promise<TaskLink[]> => (await linksIfKnown()) ?? [];
   /** By `planId`, why a cleanup that was shown must not be carried out. */
   const refusals = new Map<string, ProjectError>();
   async function planCleanup(options: Omit<CleanupOptions, "links">): Promise<CleanupPlan> {
@@ -91,6 +92,8 @@ export async function openProjectSpecs(
     ...specs,
     assess: async (options) => specs.assess({ links: await knownLinks(), ...options }),
     planTidy,
+    summary: async (options) => specs.summary({ links: (await linksIfKnown()) ?? "unknown", ...options }),
+    undo: (operation) => project.undo(operation),
     list: async (options) => specs.list({ links: await knownLinks(), ...options }),
     show: async (path, options) => specs.show(path, { links: await knownLinks(), ...options }),
     volatility: async (options) => specs.volatility({ links: await knownLinks(), ...options }),

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { folderAt, otherNames } from "@squad/git/internal";
+import { formerFolders } from "@squad/git/internal";
 import type { TrashOptions } from "@squad/undo";
 import type { Context } from "../context.ts";
 
 export async function trashPlace({ layout, repository: find }: Context, shared: string): Promise<TrashOptions> {
   const repository = await find();
-  const formerRoots = repository ? otherNames(repository).map((prefix) => folderAt(repository, prefix)) : [];
+  const formerRoots = repository ? formerFolders(repository) : [];
   return { root: layout.root, folder: join(shared, "trash"), formerRoots };
 }
 

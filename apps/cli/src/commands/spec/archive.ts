@@ -40,7 +40,9 @@ function view({ applied, move, mend, mentions, skipped, doubtful }: ArchivePlan)
       : []),
     ...(skipped.length > 0 ? ["", strong(`${count(skipped.length, "finished spec")} cannot be archived:`)] : []),
     ...skipped.flatMap(({ path, message }) => [`  ${path}`, quiet(`    ${message}`)]),
-    ...(doubtful.length > 0 ? ["", strong(`${count(doubtful.length, "spec")} may be finished. Name one to archive it:`)] : []),
+    ...(doubtful.length > 0
+      ? ["", strong(`${count(doubtful.length, "spec")} may be finished. Name one to archive it:`)]
+      : []),
     ...doubtful.slice(0, MOST_SHOWN).flatMap(({ path, message }) => [`  ${path}`, quiet(`    ${message}`)]),
     ...(doubtful.length > MOST_SHOWN ? [quiet(`  and ${doubtful.length - MOST_SHOWN} more (--json lists all)`)] : []),
   ];

@@ -1,6 +1,6 @@
 import { findRepository } from "@squad/git";
-import manifest from "../../../package.json" with { type: "json" };
 import { describeRules, type Finding, toSarif } from "@squad/hygiene";
+import manifest from "../../../package.json" with { type: "json" };
 import type { Handler, Outcome } from "../../action.ts";
 import { UsageError } from "../../errors.ts";
 import type { ApplyOptions } from "../../options.ts";

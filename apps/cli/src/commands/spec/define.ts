@@ -86,20 +86,21 @@ export function define(program: Command): void {
     ).option("--finished", "only those that are done by their own status or boxes"),
   ).action(action(() => import("./archive.ts").then((module) => module.archive)));
 
-  withApply(define(
-    "check",
-    "find broken links, clashing numbers, drift and more; exit 1 on an error",
-    "",
-    "--fix",
-    "--since origin/main --format github",
-  )
-    .addOption(
-      new Option("--format <format>", "how to print the findings").choices(["text", "json", "github", "sarif"]),
+  withApply(
+    define(
+      "check",
+      "find broken links, clashing numbers, drift and more; exit 1 on an error",
+      "",
+      "--fix",
+      "--since origin/main --format github",
     )
-    .option("--since <ref>", "only findings that involve a file changed since this git ref")
-    .option("--all", "list every finding, not only the first few of each rule")
-    .option("--fix", "plan to mend each broken link that has one sure target"))
-    .action(action(() => import("./check.ts").then((module) => module.check)));
+      .addOption(
+        new Option("--format <format>", "how to print the findings").choices(["text", "json", "github", "sarif"]),
+      )
+      .option("--since <ref>", "only findings that involve a file changed since this git ref")
+      .option("--all", "list every finding, not only the first few of each rule")
+      .option("--fix", "plan to mend each broken link that has one sure target"),
+  ).action(action(() => import("./check.ts").then((module) => module.check)));
 }
 
 function fraction(value: string): number {

@@ -13,11 +13,14 @@ export async function fixLinks(
   invocation: Invocation<PathOptions & ApplyOptions & { since?: string; all?: boolean }>,
   format: string,
 ): Promise<Outcome> {
-  if (!["text", "json"].includes(format)) throw new UsageError(`--fix and --format ${format} do not go together. Give one.`);
+  if (!["text", "json"].includes(format))
+    throw new UsageError(`--fix and --format ${format} do not go together. Give one.`);
   const { since, all = false } = invocation.options;
   const specs = await chosenSpecs(invocation);
   const listing = specCommand(invocation, "check", "--all");
-  const outcome = await carryOutOnSpecs(invocation, specs, await specs.planLinkFix({ since }), (plan) => view(plan, all, listing));
+  const outcome = await carryOutOnSpecs(invocation, specs, await specs.planLinkFix({ since }), (plan) =>
+    view(plan, all, listing),
+  );
   return format === "json" ? { ...outcome, view: () => JSON.stringify(outcome.data, null, 2).split("\n") } : outcome;
 }
 

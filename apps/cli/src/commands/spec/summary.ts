@@ -36,7 +36,9 @@ export const summary: Handler<PathOptions> = async (invocation) => {
   const old = cleanup
     ? `${count(cleanup.removable, "file")} could go, ${cleanup.protected} protected`
     : "unknown until the tasks can be read";
-  const levels = Object.entries(volatility).filter(([, amount]) => amount > 0).sort(([, a], [, b]) => b - a);
+  const levels = Object.entries(volatility)
+    .filter(([, amount]) => amount > 0)
+    .sort(([, a], [, b]) => b - a);
   const rows: Span[][] = [
     ["Age", `${ages.fresh} fresh, ${ages.aging} aging, ${ages.stale} stale, ${ages.ancient} ancient`],
     [

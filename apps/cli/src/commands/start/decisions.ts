@@ -3,8 +3,8 @@ import type { Handler } from "../../action.ts";
 import type { ApplyOptions } from "../../options.ts";
 import { type Block, command, good, quiet } from "../../output/blocks.ts";
 import { failures } from "../../output/plan-lines.ts";
-import { showOrApply } from "../../show-or-apply.ts";
 import { count } from "../../output/words.ts";
+import { showOrApply } from "../../show-or-apply.ts";
 import { decisionTable } from "./views.ts";
 
 const ACTIVE = ".squad/decisions/active.md";
@@ -54,7 +54,10 @@ export const archive: Handler<ApplyOptions & { olderThan?: string }> = async (in
   const isEmpty = decisions.length === 0;
   const listing: Block = isEmpty
     ? `No decision is dated more than ${age} ago. Name others by id, or give a shorter --older-than.`
-    : { head: ["DATE", "DECISION", "MOVES TO"], rows: decisions.map(({ date, title, file }) => [date ?? "-", title, file]) };
+    : {
+        head: ["DATE", "DECISION", "MOVES TO"],
+        rows: decisions.map(({ date, title, file }) => [date ?? "-", title, file]),
+      };
   const data = { planId, decisions };
   return showOrApply(invocation, {
     show: async () => ({ data, view: () => [listing], isEmpty }),

@@ -3,8 +3,8 @@ import type { OperationSummary } from "@squad/undo";
 import type { Handler } from "../../action.ts";
 import type { ApplyOptions } from "../../options.ts";
 import { type Block, caution, command, good, quiet, type Span } from "../../output/blocks.ts";
-import { showOrApply } from "../../show-or-apply.ts";
 import { count, squadCommand } from "../../output/words.ts";
+import { showOrApply } from "../../show-or-apply.ts";
 
 export const list: Handler<object> = async ({ args, project }) => {
   const trash = await (await project()).trash();
@@ -36,7 +36,11 @@ export const empty: Handler<ApplyOptions & { olderThan?: string }> = async (invo
   const nothing: Block[] = [["There is nothing to delete. To see what is kept: ", command("squad trash list")]];
   const warning = `This deletes ${count(operations.length, "operation")} (${sizeOf(operations)}) for good. It cannot be undone.`;
   return showOrApply(invocation, {
-    show: async () => ({ data: plan, view: () => (isEmpty ? nothing : [table(operations), caution(warning)]), isEmpty }),
+    show: async () => ({
+      data: plan,
+      view: () => (isEmpty ? nothing : [table(operations), caution(warning)]),
+      isEmpty,
+    }),
     apply: async (expect) => {
       const { emptied, failed } = await trash.empty(plan, { expect });
       const gone = new Set(emptied);

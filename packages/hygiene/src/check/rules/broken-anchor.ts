@@ -7,13 +7,15 @@ import type { Evidence, Problem, Rule } from "../rule.ts";
 
 // What a browser or a code host understands by itself (the top, a line, a text, a footnote), a route, or a placeholder.
 const NEEDS_NO_HEADING = /^(top$|readme$|l\d+(c\d+)?(-l?\d+(c\d+)?)?$|:~:|fn(ref)?[-:\d]|[/!^])|[{}<>$…]|\.\.\./;
-const SITE_CONFIG = /(^|\/)(mkdocs\.ya?ml|book\.toml|_config\.yml|hugo\.\w+|docusaurus\.config\.\w+|\.vitepress\/config\.\w+)$/;
+const SITE_CONFIG =
+  /(^|\/)(mkdocs\.ya?ml|book\.toml|_config\.yml|hugo\.\w+|docusaurus\.config\.\w+|\.vitepress\/config\.\w+)$/;
 
 export const brokenAnchor: Rule<"broken-anchor"> = {
   name: "broken-anchor",
   meaning: "A link names a heading that its file does not have.",
   severity: "warning",
-  advice: 'Correct what follows the #. GitHub writes a heading in lower case, with hyphens for spaces and no punctuation.',
+  advice:
+    "Correct what follows the #. GitHub writes a heading in lower case, with hyphens for spaces and no punctuation.",
   find,
 };
 
@@ -55,7 +57,9 @@ function readAnchorsOf({ workspace, exists }: Survey, path: string): string | nu
     const bytes = stats.isFile() && stats.size <= LARGEST_SPEC ? readIfPresent(file) : null;
     return bytes && readOutline(decode(bytes)).anchors;
   } catch (error) {
-    workspace.warn(`${path} cannot be read (${(error as NodeJS.ErrnoException).code}), so its anchors are not checked.`);
+    workspace.warn(
+      `${path} cannot be read (${(error as NodeJS.ErrnoException).code}), so its anchors are not checked.`,
+    );
     return null;
   }
 }

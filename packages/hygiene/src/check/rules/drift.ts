@@ -11,7 +11,7 @@ export const drift: Rule<"drift"> = {
   name: "drift",
   meaning: "Declared files have changed, and the spec has not.",
   severity: "note",
-  advice: 'Bring the spec up to date, or archive it if its work is done.',
+  advice: "Bring the spec up to date, or archive it if its work is done.",
   find,
 };
 
@@ -35,7 +35,9 @@ async function find({ survey, current, history }: Evidence): Promise<Problem[]> 
     if (commits < SEVERAL_COMMITS) return [];
     const related = changes.map(({ file }) => file);
     const message = `Since it was last edited, ${commits} commits have changed ${someOf(related)}.`;
-    const places = work.specs.flatMap(({ path, outline }) => outline.files.map(([file, line]) => ({ path, file, line })));
+    const places = work.specs.flatMap(({ path, outline }) =>
+      outline.files.map(([file, line]) => ({ path, file, line })),
+    );
     const place = places.find(({ file }) => expand(file).includes(related[0] ?? ""));
     return [{ path: place?.path ?? mainSpecOf(work), line: place?.line ?? 1, message, related, weight: commits }];
   });

@@ -25,7 +25,10 @@ async function find({ survey }: Evidence): Promise<Problem[]> {
     const members = [...new Set(family.flatMap((tie) => tie.slice(0, 2)))];
     const [path = "", ...related] = members.flatMap(pathsOf).sort();
     const identical = new Set(members.map(pathsOf).find((paths) => paths.includes(path)));
-    const [same, alike] = [related.filter((each) => identical.has(each)), related.filter((each) => !identical.has(each))];
+    const [same, alike] = [
+      related.filter((each) => identical.has(each)),
+      related.filter((each) => !identical.has(each)),
+    ];
     const least = family.reduce((lowest, [, , similarity]) => Math.min(lowest, similarity), 1);
     const likenesses = [
       ...(same.length > 0 ? [`Identical to ${someOf(same)}.`] : []),

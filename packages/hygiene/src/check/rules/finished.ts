@@ -1,6 +1,7 @@
 import { ownArchiveCommand } from "@squad/formats/internal";
 import { nameOf } from "@squad/paths";
-import { asArgument, type Evidence, type Problem, type Rule } from "../rule.ts";
+import { pathArgument, shellCommand } from "@squad/words";
+import type { Evidence, Problem, Rule } from "../rule.ts";
 import { isFinished, isMeantToStay, mainSpecOf } from "../works.ts";
 
 export const finished: Rule<"finished"> = {
@@ -15,7 +16,7 @@ async function find({ works }: Evidence): Promise<Problem[]> {
   return works.flatMap((work): Problem[] => {
     const tool = work.isBundle ? ownArchiveCommand(work.path) : null;
     if (work.archived || !isFinished(work) || (!tool && isMeantToStay(work))) return [];
-    const command = tool && `${tool} ${asArgument(nameOf(work.path))}`;
+    const command = tool && `${tool} ${shellCommand(pathArgument(nameOf(work.path)))}`;
     const isTicked = work.ticked > 0 && work.open === 0;
     const why = isTicked ? `Every task is ticked (${work.ticked})` : work.own.evidence[0]?.detail.slice(0, -1);
     const message = `${why}, so it can be archived${command ? `: ${command}` : "."}`;

@@ -6,7 +6,7 @@ export const missingFile: Rule<"missing-file"> = {
   name: "missing-file",
   meaning: "A declared file existed and is gone.",
   severity: "warning",
-  advice: 'Correct the path, or take it out of the spec.',
+  advice: "Correct the path, or take it out of the spec.",
   find,
 };
 
@@ -29,5 +29,11 @@ async function find({ survey, current, history }: Evidence): Promise<Problem[]> 
   };
   return absent
     .filter(({ file }) => renames.has(file) || files.has(file) || statuses?.has(file))
-    .map(({ path, file, line }) => ({ path, line, message: `It declares ${file}, which ${fateOf(file)}`, related: [file], weight: 0 }));
+    .map(({ path, file, line }) => ({
+      path,
+      line,
+      message: `It declares ${file}, which ${fateOf(file)}`,
+      related: [file],
+      weight: 0,
+    }));
 }

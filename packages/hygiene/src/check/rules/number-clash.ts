@@ -7,7 +7,7 @@ export const numberClash: Rule<"number-clash"> = {
   name: "number-clash",
   meaning: "Two specs have one number.",
   severity: "warning",
-  advice: 'Give the later one the next free number, and update what refers to it.',
+  advice: "Give the later one the next free number, and update what refers to it.",
   find,
 };
 

@@ -6,7 +6,7 @@ export const statusMismatch: Rule<"status-mismatch"> = {
   name: "status-mismatch",
   meaning: "A status disagrees with the task boxes.",
   severity: "warning",
-  advice: 'Correct the status or the boxes. Until they agree, the spec may not count as finished.',
+  advice: "Correct the status or the boxes. Until they agree, the spec may not count as finished.",
   find,
 };
 
