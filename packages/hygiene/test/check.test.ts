@@ -34,8 +34,8 @@ test("broken links, and what only looks like one", async () => {
   });
   expect(await findings(project, "broken-link")).toEqual([
     "specs/a.md:5 The link to gone.png leads nowhere.",
-    "specs/a.md:6 The link to src/a.ts leads nowhere. Was src/a.ts meant?",
-    "specs/a.md:8 The link to old/b.md leads nowhere. Was specs/b.md meant?",
+    "specs/a.md:6 The link to src/a.ts leads nowhere. Was ../src/a.ts meant?",
+    "specs/a.md:8 The link to old/b.md leads nowhere. Was b.md meant?",
   ]);
 });
 
@@ -49,7 +49,9 @@ test("a family of copies is one finding, and copies that a convention makes are 
     "openspec/specs/x/spec.md": spec(3),
     "openspec/changes/archive/y/specs/x/spec.md": spec(3),
   });
-  expect(await findings(project, "duplicate")).toEqual(["specs/a.md:1 95% the same as specs/b.md and specs/c.md."]);
+  expect(await findings(project, "duplicate")).toEqual([
+    "specs/a.md:1 Identical to specs/b.md. 95% the same as specs/c.md.",
+  ]);
 });
 
 test("numbers clash within a folder", async () => {
@@ -137,7 +139,7 @@ test("drift takes three commits after the spec's last", async () => {
     project.commit();
   }
   expect(await findings(project, "drift")).toEqual([
-    "specs/a.md:1 Since it was last edited, 3 commits have changed src/a.ts.",
+    "specs/a.md:2 Since it was last edited, 3 commits have changed src/a.ts.",
   ]);
 });
 
