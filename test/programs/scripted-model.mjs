@@ -55,7 +55,7 @@ export function inTurn(...steps) {
 
 function describe(wire, body, path) {
   const conversation = wire.conversation(body);
-  const prompts = conversation.flatMap(({ user, aside }) => (user ?? aside)?.trim() || []);
+  const prompts = conversation.flatMap(({ user }) => user ?? []);
   const newest = conversation.findLastIndex(({ user }) => user !== undefined);
   return {
     program: wire.program,

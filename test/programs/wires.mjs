@@ -17,9 +17,10 @@ const claude = {
       .filter(({ role }) => role === "user")
       .flatMap(({ content }) => {
         const results = typeof content === "string" ? [] : content.filter(({ type }) => type === "tool_result");
-        return results.length > 0
-          ? [...results.map((block) => ({ result: textIn(block.content ?? "") })), { aside: textIn(content) }]
-          : [{ user: textIn(content) }];
+        const user = textIn(content)
+          .replace(/<system-reminder>.*?<\/system-reminder>/gs, "")
+          .trim();
+        return [...results.map((block) => ({ result: textIn(block.content ?? "") })), ...(user ? [{ user }] : [])];
       }),
   write: (path, content) => ["Write", { file_path: path, content }],
   shell: (command) => ["Bash", { command }],

@@ -119,6 +119,7 @@ describe.each(NAMES)("%s", (program) => {
     expect(next.ok).toBe(true);
     expect(model.requests.at(-1).prompts.join(), next.log).toContain("First prompt.");
     expect(model.requests.at(-1).model).toContain("flash-lite");
-    expect((stopped.usage?.inputTokens ?? 0) + next.usage.inputTokens).toBeLessThanOrEqual(200);
+    // Gemini CLI gives no usage for an attempt that is stopped.
+    expect((stopped.usage?.inputTokens ?? 0) + next.usage.inputTokens).toBe(program === "gemini" ? 100 : 200);
   });
 });

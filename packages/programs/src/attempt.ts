@@ -18,6 +18,8 @@ export interface Setting extends Pick<Launch, "model" | "args" | "commands"> {
   name: ProgramName;
   /** The program's file. */
   path: string;
+  /** The tokens reported so far, by session. Tasks that share a session each hold it as it was when they last ran. */
+  reported: Map<string, Usage>;
 }
 
 /** Has a program do an assignment, in the assignment's session if that still works. */
@@ -38,7 +40,7 @@ async function start(
   const program = PROGRAMS[setting.name];
   const { folder, prompt, signal, environment = process.env } = assignment;
   let id = earlier?.id;
-  let counted = earlier?.counted ?? tokens(0, 0);
+  let counted = earlier ? (setting.reported.get(earlier.id) ?? earlier.counted) : tokens(0, 0);
   const nameSession = (): void => void (id && assignment.onSession?.(writeSession(setting.name, { id, counted })));
   const masker = createMasker({ environment });
   const transcript = new Transcript({
@@ -79,6 +81,7 @@ async function start(
     transcript.usage ?? (transcript.replies.size > 0 ? total(transcript.replies.values()) : undefined);
   if (usage && program.countsWholeSession) {
     [usage, counted] = [gained(usage, counted), usage];
+    if (id) setting.reported.set(id, counted);
     nameSession();
   }
   const { began, limit, failure } = transcript;
@@ -92,7 +95,7 @@ async function start(
     : signal.aborted
       ? "was stopped"
       : failure
-        ? "failed"
+        ? "says"
         : describeExit(exit);
   const message = `${program.title} ${ending}${cause ? `: ${transcript.oneLine(cause, LONGEST_REASON)}` : "."}`;
   return { result: { ok: false, message, ...(limit && { limit }), ...details }, began };

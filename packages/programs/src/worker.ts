@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { fold } from "@squad/paths";
-import type { Worker, WorkResult } from "@squad/run";
+import type { Usage, Worker, WorkResult } from "@squad/run";
 import { attempt } from "./attempt.ts";
 import { findProgram, type ProgramName } from "./catalogue.ts";
 import { commandsIn } from "./commands.ts";
@@ -36,6 +36,7 @@ export function programWorker({ program, agents = {}, verify = "", allowShell }:
   const settings = new Map(Object.entries(agents).map(([name, setting]) => [fold(name), setting]));
   const programOf = (agent: string): ProgramName => settings.get(fold(agent))?.program ?? program;
   const commands = allowShell ? "any" : commandsIn(verify);
+  const reported = new Map<string, Usage>();
   return {
     programOf,
     requirePrograms(names): void {
@@ -44,7 +45,7 @@ export function programWorker({ program, agents = {}, verify = "", allowShell }:
     async work(assignment): Promise<WorkResult> {
       const { name, path } = findProgram(programOf(assignment.agent), assignment.environment);
       const { args = [], model } = settings.get(fold(assignment.agent)) ?? {};
-      return attempt({ name, path: resolve(path), args, model, commands }, assignment);
+      return attempt({ name, path: resolve(path), args, model, commands, reported }, assignment);
     },
   };
 }

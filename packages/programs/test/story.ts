@@ -54,6 +54,6 @@ export async function story(name: string, attempt: Attempt) {
   expect(afresh.session).not.toContain("0f0f0f0f");
 
   const refused = await attempt(undefined, { fail: "refuse" });
-  expect(refused).toMatchObject({ ok: false, message: expect.stringMatching(/ failed: .*an error: refuse/) });
+  expect(refused).toMatchObject({ ok: false, message: expect.stringMatching(/ says: .*an error: refuse/) });
   expect(refused.limit).toBeUndefined();
 }

@@ -77,6 +77,19 @@ test("stopped while it waits for its model, it says so, and gives its session an
   });
 });
 
+test("a task that returns to a session which another has used since is not charged for that one", async () => {
+  const script = `echo >> "$here/n"; n=$(($(wc -l < "$here/n")))
+echo '{"type":"thread.started","thread_id":"s"}'
+echo '{"type":"turn.completed","usage":{"input_tokens":'$n'00,"output_tokens":'$n'}}'`;
+  const { bin, environment } = withScript("codex", script);
+  const worker = programWorker({ program: "codex" });
+  const assignment = { agent: "ada", folder: bin, prompt: "", environment, signal: new AbortController().signal };
+  for (const session of [undefined, "codex:s:100:1", "codex:s:100:1"]) {
+    const { usage } = await worker.work({ ...assignment, session, onOutput() {} });
+    expect(usage).toEqual({ inputTokens: 100, outputTokens: 1, costUsd: null });
+  }
+});
+
 test("a secret is masked even where a line is cut, and a tool's output cannot pass for a marker", async () => {
   const secret = "correct-horse-battery-staple";
   const item = { type: "command_execution", command: `${"x".repeat(180)} ${secret}`, status: "failed" };
