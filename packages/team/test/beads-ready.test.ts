@@ -33,7 +33,7 @@ test("an epic that Squad defers holds its tasks back until it is open again", as
   const t = await teamOf();
   await t.add({ e: { type: "epic" }, a: { parent: "e" } });
   await t.tasks.update("e", { status: "deferred" });
-  expect(await t.tasks.show("a")).toMatchObject({ deferredBy: "e" });
+  expect(await t.tasks.show("a")).toMatchObject({ deferredBy: "e", deferredUntil: null });
   await expect(t.next("ada")).rejects.toMatchObject(code("nothing-ready"));
   await t.tasks.update("e", { status: "open" });
   expect(await t.next("ada")).toBe("a");
@@ -67,7 +67,12 @@ test("waits-for waits for the children alone: all of them, or any one", async ()
 });
 
 test("a bead whose line is gone is hidden, and is as it was if the line returns", async () => {
-  const beads = [bead("held"), bead("gone"), bead("stays", edge("blocks", "gone"))];
+  const beads = [
+    bead("held"),
+    bead("gone"),
+    bead("stays", edge("blocks", "gone")),
+    bead("theirs", { status: "hooked" }),
+  ];
   const t = await teamOf(...beads);
   await t.next("ada");
   await t.add({ own: {} });

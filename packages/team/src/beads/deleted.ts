@@ -10,16 +10,18 @@ export interface FileIds {
 
 /**
  * A missing line is the only sign that a bead was deleted. It may also mean that an older branch is checked out, so the
- * task is hidden and not erased. One that is claimed can still be closed.
+ * task is hidden and not erased. One that an agent has claimed can still be closed.
  */
-export async function hideDeleted({ writer }: Change, { before, after }: FileIds): Promise<void> {
+export async function hideDeleted(change: Change, { before, after }: FileIds): Promise<void> {
+  const { writer } = change;
+  const agents = new Set<string | null>(change.agents().map(({ name }) => name));
   const gone = await writer.tasks({ ids: [...before].filter((id) => !after.has(id)) });
   await writer.putTasks(
     gone
       .filter((task) => !isFinished(task))
       .map((task) => ({
         ...task,
-        status: isClaimed(task) ? task.status : "tombstone",
+        status: isClaimed(task) && agents.has(task.assignee) ? task.status : "tombstone",
         holds: { ...task.holds, deletedAs: task.status },
       })),
   );

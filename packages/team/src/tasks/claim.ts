@@ -6,11 +6,10 @@ import { declaredFiles, type FilesOf } from "../files/project-files.ts";
 import { readWorkspaceHeads } from "../files/workspace.ts";
 import type { TeamOptions } from "../options.ts";
 import { TeamError, TeamRefusal } from "../team-error.ts";
-import { isoTime } from "../time.ts";
 import { FINISHED, isClaimed, isFinished, isReserved, isWork, NOT_WORK } from "./kinds.ts";
 import { graphsIn } from "./readiness.ts";
 import { freeAgent } from "./release.ts";
-import { describeTask, type Task } from "./task.ts";
+import { deferredUntil, describeTask, type Task } from "./task.ts";
 import type { TaskGraph } from "./task-graph.ts";
 
 // The first candidate is usually the one.
@@ -102,8 +101,8 @@ function whyNotReady(graph: TaskGraph, task: TaskRecord): string | null {
   }
   const [hold, deferrer] = [graph.holdOn(task), graph.deferrerOf(task.id)];
   if (hold !== "deferred" || !deferrer) return hold && `is ${hold}`;
-  const until = deferrer.status === "deferred" ? "" : ` until ${isoTime(deferrer.holds?.until ?? null)}`;
-  return `${deferrer.id === task.id ? "" : `is in ${deferrer.id}, which `}is deferred${until}`;
+  const until = deferredUntil(deferrer);
+  return `${deferrer.id === task.id ? "" : `is in ${deferrer.id}, which `}is deferred${until ? ` until ${until}` : ""}`;
 }
 
 async function nextTask(change: Change, agent: string, filesOf: FilesOf, claims: HeldFiles[]): Promise<TaskRecord> {

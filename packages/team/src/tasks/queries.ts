@@ -4,7 +4,7 @@ import { type LogEntry, logEntry } from "../events.ts";
 import type { FilesOf } from "../files/project-files.ts";
 import { HOLDING, isListed } from "./kinds.ts";
 import { graphWithMembers } from "./readiness.ts";
-import { describeTask, proseOf, type Task } from "./task.ts";
+import { deferredUntil, describeTask, proseOf, type Task } from "./task.ts";
 import { TaskGraph } from "./task-graph.ts";
 
 export interface TaskListFilter {
@@ -28,6 +28,8 @@ export interface TaskInFull extends Task {
   waitsFor: string[];
   /** The task itself or the epic above it that is deferred, if one is. */
   deferredBy: string | null;
+  /** When that ends by itself, if it does. */
+  deferredUntil: string | null;
   dependents: string[];
   history: LogEntry[];
 }
@@ -53,6 +55,7 @@ export async function showTask(reader: TeamReader, id: string, filesOf: FilesOf)
   const edges = [...(await reader.dependencies({ of: [id] })), ...(await reader.dependencies({ on: [id] }))];
   const graph = await graphWithMembers(reader, task);
   const holding = edges.filter(({ type }) => HOLDING.includes(type));
+  const deferrer = graph.deferrerOf(id);
   const idsOf = (ids: readonly string[]): string[] => [...new Set(ids)].sort();
   return {
     ...describeTask(task, filesOf),
@@ -61,7 +64,8 @@ export async function showTask(reader: TeamReader, id: string, filesOf: FilesOf)
     members: idsOf(graph.membersOf(id)),
     dependsOn: idsOf(holding.filter((edge) => edge.task === id).map((edge) => edge.on)),
     waitsFor: graph.prerequisitesOf(id).map((other) => other.id),
-    deferredBy: graph.deferrerOf(id)?.id ?? null,
+    deferredBy: deferrer?.id ?? null,
+    deferredUntil: deferredUntil(deferrer),
     dependents: idsOf(holding.filter((edge) => edge.on === id).map((edge) => edge.task)),
     history: (await reader.events({ task: id })).map(logEntry),
   };

@@ -28,6 +28,11 @@ export function describeTask(task: TaskRecord, filesOf: FilesOf): Task {
   return { id, title, status, assignee, type, priority, spec, files, labels, commit, createdAt, updatedAt, closedAt };
 }
 
+/** Null for a task whose status is `deferred`, which only a person ends. */
+export function deferredUntil(deferrer: TaskRecord | undefined): string | null {
+  return deferrer?.status === "deferred" ? null : isoTime(deferrer?.holds?.until ?? null);
+}
+
 export function newTask(id: string, title: string, position: number, now: number): TaskRecord {
   const unset = { assignee: null, spec: null, files: [], textFiles: [], labels: [], commit: null, closedAt: null };
   return { id, position, title, type: "task", status: "open", priority: 2, ...unset, createdAt: now, updatedAt: now };
