@@ -57,10 +57,24 @@ function milestoneOf(name: string, top: string, files: ProjectFiles): string {
   return listed?.[1] ?? currentMilestone(files, `${top}/STATE.md`) ?? "v1.0";
 }
 
+/** Whether one of a folder's names is the plan's summary. Agents often put the phase's name into it: `02-login-01-SUMMARY.md`. */
+export function hasSummary(plan: string, names: string[]): boolean {
+  const keyOf = (name: string): string => {
+    const stem = name.toLowerCase().replace(/-?(plan|summary)\.md$/, "");
+    const numbers = /^(\d[\d.]*)-(\d+[a-z]?)(?:-|$)/.exec(stem) ?? /^(\d[\d.]*)-.*-(\d+)$/.exec(stem);
+    return numbers ? `${numbers[1]}-${numbers[2]}` : stem;
+  };
+  const own = keyOf(plan);
+  const isAlone = names.filter((name) => PLAN.test(name) && keyOf(name) === own).length < 2;
+  const exact = plan.toLowerCase().replace(/plan\.md$/, "summary.md");
+  return names.some(
+    (name) => name.toLowerCase() === exact || (isAlone && /summary\.md$/i.test(name) && keyOf(name) === own),
+  );
+}
+
 function signOfPlans(plans: string[], names: string[]): ToolSign | null {
   if (plans.length === 0) return null;
-  const present = new Set(names.map((name) => name.toLowerCase()));
-  const waiting = plans.find((plan) => !present.has(plan.toLowerCase().replace(/plan\.md$/, "summary.md")));
+  const waiting = plans.find((plan) => !hasSummary(plan, names));
   return waiting
     ? { done: false, detail: `${waiting} has no summary.` }
     : {

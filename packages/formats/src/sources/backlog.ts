@@ -1,5 +1,6 @@
 import { folderOf, inFolder, nameOf } from "@squad/paths";
 import { groupBy, memoize } from "../collections.ts";
+import { doneStatus } from "../conventions/backlog.ts";
 import { readFrontMatter, textOf } from "../markdown/front-matter.ts";
 import { readSpec } from "../markdown/read-spec.ts";
 import { listOf, valueMark } from "./field-marks.ts";
@@ -30,13 +31,13 @@ export const backlog: TaskSource = {
         numberOf,
       ),
     );
-    const doneIn = memoize((home: string) => doneStatus(home, reading.read));
+    const doneIn = memoize((home: string) => statusOfDone(home, reading.read));
     return paths.map((path) => readTask(path, filesIn, doneIn(homeOf(path)), reading));
   },
   marks({ path }, read, now): Mark[] {
     const whole = textAt(read, path);
     const text = whole.slice(0, readFrontMatter(whole).bodyStart);
-    const status = doneStatus(homeOf(path), read);
+    const status = statusOfDone(homeOf(path), read);
     const end = /\r\n?|\n/.exec(text)?.[0] ?? "\n";
     const updated = `updated_date: '${now.toISOString().slice(0, 16).replace("T", " ")}'${end}`;
     const field = (key: string, line: RegExp, after: RegExp, done: string): Mark[] =>
@@ -107,14 +108,6 @@ function numberOf(id: string): string {
   return (/\d+(?:\.\d+)*/.exec(id)?.[0] ?? id).replace(/(?<!\d)0+(?=\d)/g, "");
 }
 
-/** The last status in the project's config, unless an earlier one is called Done. */
-function doneStatus(home: string, read: ReadFile): string {
-  const places = [
-    inFolder(home, "config.yml"),
-    inFolder(home, "config.yaml"),
-    inFolder(folderOf(home), "backlog.config.yml"),
-  ];
-  const config = textAt(read, places.find((each) => read(each)) ?? "");
-  const statuses = listOf(readFrontMatter(`---\n${config.replace(/^---.*/, "")}\n---\n`).frontMatter.statuses);
-  return statuses.find((status) => /^done$/i.test(status)) ?? statuses.at(-1) ?? "Done";
+function statusOfDone(home: string, read: ReadFile): string {
+  return doneStatus(home, (path) => textAt(read, path));
 }

@@ -58,6 +58,11 @@ function readList(path: string, reading: Reading): SourceTask[] {
     if (!ids.has(id) && !headings.has(line) && !lines.has(line))
       warn(line, `This task has no box, so it is not planned. Write: - [ ] ${id}`);
   }
+  const order =
+    list.lines[0]?.trim() === "---"
+      ? list.lines.slice(0, list.lines.indexOf("---", 1)).findIndex((line) => /^depends.?on *:(?! *\[\])/i.test(line))
+      : -1;
+  if (order >= 0) warn(order + 1, "A task list's depends-on is not read. Plan this list once that work is done.");
   if (items.length === 0) warn(1, `It has no boxes. Write each task as a line like: - [ ] T001 Add src/a.ts`);
   return listTasks(path, list, items, reading);
 }

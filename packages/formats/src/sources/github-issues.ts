@@ -35,7 +35,7 @@ export const githubIssues: TaskSource = {
 
 function readIssues(path: string, { read, warn }: Reading): SourceTask[] {
   // `gh api --paginate` may print one array for each page. Brackets in a string are left alone.
-  const text = textAt(read, path).replace(/"(?:[^"\\]|\\.){0,100000}"|\](\s*)\[(?=\s*\{)/g, (found, space?: string) =>
+  const text = textAt(read, path).replace(/"[^"\\]*(?:\\.[^"\\]*)*"|\](\s*)\[(?=\s*\{)/g, (found, space?: string) =>
     space === undefined ? found : `,${space}`,
   );
   const file = parseJson(path, read, text);

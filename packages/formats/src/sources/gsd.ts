@@ -1,18 +1,11 @@
 import { posix } from "node:path";
 import { folderOf, inFolder, nameOf } from "@squad/paths";
 import { groupBy, memoize } from "../collections.ts";
+import { hasSummary } from "../conventions/gsd.ts";
 import { readFrontMatter, textOf } from "../markdown/front-matter.ts";
 import { byNumbers, listOf } from "./field-marks.ts";
 import { isClosedFile } from "./finished.ts";
-import {
-  lineOf,
-  type Mark,
-  type ReadFile,
-  type Reading,
-  type SourceTask,
-  type TaskSource,
-  textAt,
-} from "./task-source.ts";
+import { lineOf, type Mark, type Reading, type SourceTask, type TaskSource, textAt } from "./task-source.ts";
 
 const PLAN = /(^|-)PLAN\.md$/i;
 const PLAN_ID = /^(?:[A-Z]+-)?(\d+[a-z]?(?:\.\d+)*)[-.](\d+[a-z]?)(?![a-z\d])/i;
@@ -45,13 +38,14 @@ export const gsd: TaskSource = {
   },
   marks({ path, title }, read, now): Mark[] {
     // A summary that the worker wrote says more than this one could.
-    if (hasSummary(path, read)) return [];
+    const summary = path.replace(/PLAN\.md$/i, "SUMMARY.md");
+    if (read(summary)) return [];
     const { frontMatter } = readFrontMatter(textAt(read, path));
     const fields = ["phase", "plan"].flatMap((key) =>
       textOf(frontMatter, key) ? `${key}: ${JSON.stringify(textOf(frontMatter, key))}\n` : [],
     );
     const done = `---\n${fields.join("")}completed: ${now.toISOString().slice(0, 10)}\n---\n\n# Summary\n\nCompleted: ${title}\n`;
-    return [{ path: summaryOf(path), key: "summary", start: 0, end: 0, done }];
+    return [{ path: summary, key: "summary", start: 0, end: 0, done }];
   },
 };
 
@@ -65,7 +59,7 @@ function readPlan(
   const text = textAt(read, path);
   const folder = folderOf(path);
   const { frontMatter } = readFrontMatter(text);
-  const done = hasSummary(path, read) || isClosedFile(path, reading);
+  const done = hasSummary(nameOf(path), list(folder)) || isClosedFile(path, reading);
   const warn = (key: RegExp, message: string): void => {
     if (!done) reading.warn({ path, line: lineOf(text, key), message });
   };
@@ -124,13 +118,4 @@ function plansNamed(written: string, siblings: string[], all: () => string[]): s
   return all().filter(
     (plan) => nameOf(folderOf(plan)) === name || (isPhase && parseFloat(nameOf(folderOf(plan))) === parseFloat(name)),
   );
-}
-
-function summaryOf(path: string): string {
-  return path.replace(/PLAN\.md$/i, "SUMMARY.md");
-}
-
-function hasSummary(path: string, read: ReadFile): boolean {
-  const id = PLAN_ID.exec(nameOf(path))?.[0];
-  return [summaryOf(path), ...(id ? [inFolder(folderOf(path), `${id}-SUMMARY.md`)] : [])].some((each) => read(each));
 }

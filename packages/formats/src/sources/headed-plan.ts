@@ -59,7 +59,7 @@ export const headedPlan: TaskSource = {
   },
 };
 
-export function taskHeadings({ lines, hidden }: ListText): TaskHeading[] {
+export function taskHeadings({ lines, hidden, unclosed }: ListText): TaskHeading[] {
   const all = lines.flatMap((line, index) => {
     const [, marks, lead = "", number, lettered, rest = ""] = TASK_HEADING.exec(line) ?? [];
     return marks ? { id: number ?? lettered ?? "", level: marks.length, line: index + 1, lead, rest } : [];
@@ -71,7 +71,7 @@ export function taskHeadings({ lines, hidden }: ListText): TaskHeading[] {
     // The very next number is no example: a stray fence hides it.
     const last = found.at(-1);
     const isNext = last?.level === heading.level && Number(heading.id) === Number(last.id) + 1 && !ids.has(heading.id);
-    if (!hidden[heading.line - 1] || isNext) found.push(heading);
+    if (!hidden[heading.line - 1] || isNext || heading.line > (unclosed ?? lines.length)) found.push(heading);
   }
   return found;
 }
@@ -88,7 +88,13 @@ function readPlan(path: string, reading: Reading): SourceTask[] {
     const message = "This code fence is never closed, so the tasks below it may be misread. Close it.";
     reading.warn({ path, line: list.unclosed, message });
   }
-  return listTasks(path, list, sections, reading, specDependencies(path, content, reading));
+  const tasks = listTasks(path, list, sections, reading, specDependencies(path, content, reading));
+  const unmarked = sections.find(({ steps, ticked, optional }) => steps.length === 0 && !ticked && !optional);
+  if (unmarked && content.boxes.length > 0 && tasks.every(({ done }) => done)) {
+    const message = `The plan counts as finished, though task ${unmarked.id} has no steps to tick. To plan that task, give it an open box.`;
+    reading.warn({ path, line: unmarked.line, message });
+  }
+  return tasks;
 }
 
 function readSections(list: ListText): Section[] {

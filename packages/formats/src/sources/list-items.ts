@@ -42,6 +42,10 @@ const BOX_CELL = /\| *(\[[ xX]\]) *(?=\|)/;
 export function readListText(text: string): ListText {
   // Pasted text has no-break spaces, after which Markdown sees no list.
   const lines = linesOf(text.replaceAll("\u00a0", " "));
+  // Some agents save the whole answer, with the fence that they showed it in.
+  const [first, last] = [lines.findIndex((line) => line.trim()), lines.findLastIndex((line) => line.trim())];
+  if (/^`{3,}(markdown|md)\s*$/.test(lines[first] ?? "") && /^`{3,}\s*$/.test(lines[last] ?? ""))
+    [lines[first], lines[last]] = ["", ""];
   const fences = readFences(lines);
   const plain = lines.map((line) => line.replace(BOX_HEADING, "- "));
   return { lines, ...fences, headings: headingsByLine(plain, fences.hidden) };

@@ -49,7 +49,7 @@ export function listTasks(
   const list: OrderedList = { text, items, tasks, isSkipped: reading.isSkipped, warn };
   if (!orderByWaves(list)) orderByMarks(list, first);
   addStatedDependencies(list);
-  return withFullPaths([...tasks.values()]);
+  return withFullPaths([...tasks.values()], new Set(reading.list("")));
 }
 
 /** Whether a box is work itself, and not only a name for its sub-tasks. Kiro often puts just the tests below a task. */
@@ -84,11 +84,20 @@ function contextOf(path: string, { lines }: ListText, { list, read }: Reading): 
 }
 
 /** A list often gives a source file's path once, and from then on only its name. */
-function withFullPaths(tasks: SourceTask[]): SourceTask[] {
+function withFullPaths(tasks: SourceTask[], topNames: Set<string>): SourceTask[] {
+  for (const task of tasks) task.files = task.files.map((file) => outOfHome(file, topNames));
   const byName = new Map<string, string | null>();
   for (const path of new Set(tasks.flatMap(({ files }) => files))) {
     const name = nameOf(path);
     if (name !== path && SOURCE_FILE.test(name)) byName.set(name, byName.has(name) ? null : path);
   }
   return tasks.map((task) => ({ ...task, files: [...new Set(task.files.map((file) => byName.get(file) ?? file))] }));
+}
+
+/** A path in its author's home folder lies in the project from the first name that the project's root has. */
+function outOfHome(file: string, topNames: Set<string>): string {
+  const names = file.split("/");
+  if (!/^([a-z]:\/)?(Users|home)\//i.test(file) || topNames.has(names[0] ?? "")) return file;
+  const start = names.findIndex((name, index) => index > 2 && topNames.has(name));
+  return start < 0 ? file : names.slice(start).join("/");
 }

@@ -5,10 +5,13 @@ const CLAUSE_END =
   /\s[-–—]\s|[;；。()（）]|\.\s|,? (?:but|while|though|although|however)\b|, (?=(?:can|may|no|not|independent|should|blocks|enables)\b)/i;
 // A clause that names another part, and does not wait for it.
 const NO_WAIT =
-  /\b(?:no|not|none|without|independent(?:ly)? (?:of|from)|parallel\w*|concurrent\w*|alongside|simultaneous\w*|may|might|optional\w*|can (?:integrate|use|reuse))\b|无|無|不依|并行|並行|並列|独立于|병렬|paralel/i;
+  /\b(?:no|not|none|without|independent(?:ly)? (?:of|from)|parallel\w*|concurrent\w*|alongside|simultaneous\w*|may|might|optional\w*|recommended|suggested|ideally|can (?:integrate|use|reuse))\b|可(?:以|能)?[與与和]|平行|統合(?:可能|でき|する(?:可能|場合|が))|통합 ?가능|\b(?:puede|pode|peut|kann) (?:se )?int[eé]gr|\b(?:sin|sem|sans|keine)\b|无|無|不依|并行|並行|並列|独立于|병렬|paralel/i;
 const REVERSED =
   /\b(?:blocks|unblocks|enables|before|(?:required|needed|used) (?:by|for)|(?:prerequisite|foundation|basis) (?:for|of))\b|阻塞/i;
-const ONLY_A_CHOICE = /\b(?:or sequential\w*|priority order|recommended|suggested|single developer)\b/i;
+const WAITS = /\b(?:depends?|requires?|needs?|after|builds?|extends?)\b/i;
+const ONLY_A_CHOICE =
+  /\b(?:or sequential\w*|priority order|(?:recommended|suggested) (?:\w+ )?(?:order|sequence)|single developer)\b/i;
+const WAITS_COLUMN = /(?<!in)depend|requires|after|blocked|prereq|依/i;
 
 interface Stated<Name> {
   waiting: Name[];
@@ -25,14 +28,18 @@ export function readStatedOrder<Name>(lines: string[], named: (words: string) =>
 
   function readClauses(waiting: Name[], words: string): void {
     for (const clause of words.split(CLAUSE_END)) {
-      if (NO_WAIT.test(clause)) continue;
-      const [before = "", after = ""] = clause.split(REVERSED);
+      // In "needs US1 and runs in parallel with US3", the first half counts.
+      const [said = "", unsaid] = clause.split(NO_WAIT);
+      if (unsaid !== undefined && !WAITS.test(said)) continue;
+      const [before = "", after = ""] = said.split(REVERSED);
       stated.push({ waiting, on: named(before) }, { waiting: named(after), on: waiting });
     }
   }
 
   /** "US2 (P2): needs US1", "US2 depends on US1". Gives what the line is about. */
   function readSentence(line: string): Name[] {
+    // In a drawing, names with a gap between them stand side by side.
+    if (/\S {3,}\S/.test(line) && !WAITS.test(line)) return named(line);
     const cut = line
       .replace(/[(（][^()（）]*[)）]/g, (aside) => " ".repeat(aside.length))
       .search(
@@ -45,17 +52,16 @@ export function readStatedOrder<Name>(lines: string[], named: (words: string) =>
     return names;
   }
 
-  for (const line of lines) {
+  for (const [at, line] of lines.entries()) {
     if (!line.trim() || ONLY_A_CHOICE.test(line)) continue;
     const cells = /^\s*\|.*\|.*\|\s*$/.test(line) && /[\p{L}]/u.test(line) ? line.split("|").slice(1, -1) : null;
     if (cells) {
       const waiting = named(cells[0] ?? "");
-      if (waiting.length === 0 && cells.some((cell) => /depend|requires|after|block|prereq|依/i.test(cell)))
-        columns = cells;
+      if (/^[\s|:-]+$/.test(lines[at + 1] ?? "")) columns = cells;
       for (const [index, head] of columns.entries()) {
         if (index === 0) continue;
         if (/^\W*blocks/i.test(head)) readClauses(waiting, `blocks ${cells[index]}`);
-        else if (/depend|requires|after|blocked|prereq|依/i.test(head)) readClauses(waiting, cells[index] ?? "");
+        else if (WAITS_COLUMN.test(head) && !NO_WAIT.test(head)) readClauses(waiting, cells[index] ?? "");
       }
       continue;
     }
@@ -90,5 +96,7 @@ export function readStatedOrder<Name>(lines: string[], named: (words: string) =>
     } else if (subject && indent <= subject.indent) subject = undefined;
     pointsDown = false;
   }
-  return stated.filter(({ waiting, on }) => waiting.length > 0 && on.length > 0);
+  return stated
+    .map(({ waiting, on }) => ({ waiting, on: on.filter((name) => !waiting.includes(name)) }))
+    .filter(({ waiting, on }) => waiting.length > 0 && on.length > 0);
 }

@@ -14,9 +14,12 @@ interface Part {
   after: number[];
 }
 
-const ABOUT_ORDER = /depend|execution order|completion order|依赖|依賴|依存|相依|의존|abhängig|зависим/i;
+const ABOUT_ORDER = /(?<!in)depend|execution order|completion order|依赖|依賴|依存|相依|의존|abhängig|зависим/i;
 const SAYS_WHAT_IT_NEEDS =
   /^\P{L}*(?:depend\w*(?: on)?|prerequisites?|requires|blocked by|依赖|依賴|依存|前提)[^:：]{0,12}[:：]/iu;
+const ALL_EARLIER =
+  /\ball (?:the )?(?:previous|prior|preceding|earlier)\b|\b(?:on|requires|after) all (?:other )?(?:user )?stories/i;
+const EARLIER = -1;
 const MOST_PARTS = 500;
 
 /** spec-kit's phases: stories start once what is above them is done, and any other phase waits for all above it. */
@@ -34,7 +37,7 @@ export function readStories(text: ListText, items: ListItem[]): Part[] {
     part.after = shared < 0 || (part.stories.length === 0 && since.length > 0) ? stories : [shared, ...stories];
     if (part.stories.length === 0) shared = place;
   }
-  const named = (words: string): number[] => placesNamed(parts, words);
+  const named = (words: string): number[] => (ALL_EARLIER.test(words) ? [EARLIER] : placesNamed(parts, words));
   const stated = readStatedOrder(linesAboutOrder(text), named);
   for (const [place, { heading }] of parts.entries()) {
     const lines = heading?.prose.filter((line) => SAYS_WHAT_IT_NEEDS.test(line)) ?? [];
@@ -48,7 +51,8 @@ export function readStories(text: ListText, items: ListItem[]): Part[] {
       // A story may wait for a later one, unless a shared phase lies between them.
       const canWait = (other: number): boolean =>
         other !== place && (other < place || parts.slice(place, other + 1).every(({ stories }) => stories.length > 0));
-      if (parts[place]?.stories.length) parts[place].after.push(...on.filter(canWait));
+      const others = on.includes(EARLIER) ? [...parts.keys()].slice(0, place) : on.filter(canWait);
+      if (parts[place]?.stories.length) parts[place].after.push(...others);
     }
   }
   return withoutCycles(parts);
@@ -74,7 +78,7 @@ function partsOf(items: ListItem[]): Part[] {
     const labels = [...new Set(part.items.map(storyLabelOf))];
     const isShared = /^(?:\W*phase [\w.]+)?\W*(?:setup|foundation|polish)/i.test(title);
     const inTitle = storiesIn(title.replace(/[(（][^()（）]*(?:depend|after|requires)[^()（）]*[)）]/gi, ""));
-    const labelled = labels.length === 1 && labels[0] ? [labels[0]] : [];
+    const labelled = labels.every((label) => label !== undefined) ? labels : [];
     part.stories = isShared ? [] : inTitle.length > 0 ? inTitle : labelled;
   }
   return parts;
