@@ -838,9 +838,6 @@ importers:
 
   packages/team:
     dependencies:
-      '@exodus/bytes':
-        specifier: ^1.16.0
-        version: 1.16.0
       '@squad/errors':
         specifier: workspace:^
         version: link:../errors
@@ -856,6 +853,9 @@ importers:
       '@squad/paths':
         specifier: workspace:^
         version: link:../paths
+      '@squad/processes':
+        specifier: workspace:^
+        version: link:../processes
       '@squad/registry':
         specifier: workspace:^
         version: link:../registry
@@ -884,6 +884,9 @@ importers:
       '@squad/paths':
         specifier: workspace:^
         version: link:../paths
+      '@squad/processes':
+        specifier: workspace:^
+        version: link:../processes
       valibot:
         specifier: ^1.6.0
         version: 1.6.0(typescript@5.9.3)

@@ -60,6 +60,8 @@ export interface DependencyFilter {
 export interface EventFilter {
   session?: number;
   since?: number;
+  /** Only those with a greater `seq`. */
+  afterSeq?: number;
   task?: string;
   agent?: string;
   types?: readonly string[];

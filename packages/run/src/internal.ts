@@ -1,2 +1,14 @@
 // For Squad's own packages. Nothing here is promised to stay.
+
+export { commandWorker } from "./command-worker.ts";
+export { type DriverOptions, RunDriver, type RunJournal } from "./driver.ts";
+export { type AttemptRequest, type AttemptTools, type AttemptWatch, performAttempt } from "./jobs/attempt.ts";
+export { mergesAmong } from "./jobs/commit-message.ts";
+export type { TaskBrief } from "./jobs/prompt.ts";
+export { RunJobs, type RunJobsOptions } from "./jobs/run-jobs.ts";
+export type { AttemptResult } from "./loop/jobs.ts";
+export { RUN_LOG_VERSION } from "./state/events.ts";
+export { awaitsApproval } from "./state/requests.ts";
+export { addUsage } from "./state/state.ts";
+export { someOf } from "./state/views.ts";
 export * from "./workspace/index.ts";

@@ -1,2 +1,2 @@
 // For Squad's own packages. Nothing here is promised to stay.
-export {};
+export { stagesOf } from "./views/run-state.ts";

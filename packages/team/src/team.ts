@@ -13,6 +13,7 @@ import {
   planTargets,
 } from "./plan/plan-targets.ts";
 import type { RunOptions, RunPlaces, RunResult } from "./run/run-options.ts";
+import type { Runs } from "./run/runs.ts";
 import { type Tasks, tasksOf } from "./tasks/tasks.ts";
 import { type Gate, gateSpec } from "./views/gate.ts";
 import { type TeamHistory, teamHistory } from "./views/history.ts";
@@ -31,6 +32,8 @@ export interface Team {
   applyPlan(targets: string[], options?: ApplyPlanOptions): Promise<AppliedPlan>;
   /** Carries a plan out, and leaves the result on one new branch. */
   run(places: RunPlaces, targets: string[], options: RunOptions): Promise<RunResult>;
+  /** Lists, follows and steers runs. With `runsFolder`, those that Squad 0.1 left there are among them. */
+  runs(runsFolder?: string): Promise<Runs>;
   /** The agents and their progress, at this moment. */
   watch(options?: WatchOptions): Promise<TeamStatus>;
   /** Says whether a spec is fit to hand to an agent now. */
@@ -61,7 +64,8 @@ export function createTeam(options: TeamOptions): Team {
     plan: (targets, how = {}) => sync().then(() => planTargets(options, targets, how)),
     applyPlan: (targets, how = {}) => sync().then(() => applyPlan(options, targets, how)),
     run: (places, targets, how) =>
-      sync().then(async () => (await import("./run/run-plan.ts")).runPlan(options, places, targets, how)),
+      sync().then(async () => (await import("./run/run-plan.ts")).runPlan(options, places, targets, how, sync)),
+    runs: async (runsFolder) => (await import("./run/runs.ts")).openRuns(options, runsFolder),
     watch: (how = {}) => look((reader) => watchTeam(reader, how)),
     gate: (spec) => sync().then(() => gateSpec(options, spec)),
     score: (when) => look(async (reader) => scoreTeam(reader, await readPeriod(reader, when))),

@@ -1,8 +1,8 @@
 import { join, resolve } from "node:path";
+import { isRunning } from "@squad/processes";
 import { Boundary } from "./boundary.ts";
 import { isLocked } from "./lock.ts";
 import { Operation, operationFolders } from "./operation.ts";
-import { isRunning } from "./process-identity.ts";
 import type { TrashOptions } from "./trash.ts";
 import { UndoError } from "./undo-error.ts";
 

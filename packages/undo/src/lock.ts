@@ -2,9 +2,9 @@ import { randomBytes } from "node:crypto";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { isRunning, ownIdentity } from "@squad/processes";
 import { look, namesIn } from "./files.ts";
 import { attempt } from "./obstacle.ts";
-import { isRunning, ownIdentity } from "./process-identity.ts";
 
 const HEARTBEAT_MS = 2000;
 const SILENT_FOR_TOO_LONG_MS = 60_000;

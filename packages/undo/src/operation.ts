@@ -1,12 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
+import { ownIdentity } from "@squad/processes";
 import * as v from "valibot";
 import type { Boundary } from "./boundary.ts";
 import { erase, flushFolder, look, namesIn } from "./files.ts";
 import { Journal, type Step } from "./journal.ts";
 import { attempt } from "./obstacle.ts";
-import { ownIdentity } from "./process-identity.ts";
 import { Transfer } from "./transfer.ts";
 import { UndoError } from "./undo-error.ts";
 

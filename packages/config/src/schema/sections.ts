@@ -56,7 +56,16 @@ export const SECTION_KEYS = {
   team: {
     heartbeatTimeout: key(duration, 'How long a busy agent may be silent before it is dead. Default "10m".'),
     program: key(program, "The agent program that does the tasks of `squad team run`, as --with does."),
-    setup: key(text("a shell command"), "Prepares each worktree of `squad team run`."),
+    install: key(text("a shell command"), "Installs dependencies in a new worktree, and when `installInputs` change."),
+    installInputs: key(
+      listOf(text("a glob"), "a list of globs"),
+      "The files that `install` depends on. Default: the usual manifests and lockfiles.",
+    ),
+    setup: key(text("a shell command"), "Prepares a worktree of `squad team run` for each task and each verify."),
+    worktrees: key(text("a folder"), "Where a run's worktrees are made. Default: under your state folder."),
+    batch: key(wholeNumber(1), "The most tasks that are verified together. Default: all that are waiting."),
+    ahead: key(wholeNumber(0), "How many unverified tasks another may start on. Default: 3, but 0 with --exec."),
+    review: key(text("a program, an agent or me"), "Who reviews each task before it is queued, as --review does."),
     verify: key(text("a shell command"), "Must pass before a task's work is merged."),
   },
   registry: {

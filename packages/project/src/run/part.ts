@@ -1,22 +1,77 @@
-import type { RunOptions, RunResult } from "@squad/team";
-import type { Context } from "../context.ts";
+import { join } from "node:path";
+import type { RunLogEvent, SteeringRequest } from "@squad/run";
+import type { FollowOptions, RunChoice, RunOptions, RunResult, Runs, RunTaskView, RunView, Steered } from "@squad/team";
+import { type Context, once } from "../context.ts";
 
-export interface ProjectRunOptions extends Omit<RunOptions, "worker" | "timeout" | "onWarning"> {
-  /** A command line that does each task. Default: Squad's own agents. */
+type Derived = "worker" | "timeout" | "onWarning" | "wait" | "budget" | "review";
+type Wired = "fillsTeam" | "checkAgents" | "remembered" | "guidance";
+
+/** A resumed run takes over `with`, `batch`, `ahead`, `wait`, `budget` and `review`, unless they are given again. */
+export interface ProjectRunOptions extends Omit<RunOptions, Derived | Wired> {
+  /** A command line that does each task. Default: the program of `with`, else Squad's own agents. */
   exec?: string | undefined;
-  /** Lets Squad's own agents run shell commands. */
+  /** `claude`, `codex`, `copilot` or `gemini`. Default: `team.program`. */
+  with?: string | undefined;
+  /** Lets the agents run any shell command. */
   allowShell?: boolean | undefined;
   /** Milliseconds, or a duration such as `20m`. */
   timeout?: string | number | undefined;
+  /** How long to wait for a person or for a limit to lift, in the same form. Default: 6h if `attended`, else 0. */
+  wait?: string | number | undefined;
+  /** A person is at the terminal. */
+  attended?: boolean | undefined;
+  /** Such as `5usd` or `2Mtokens`. */
+  budget?: string | undefined;
+  /** A program, an agent, or `me`. Default: `team.review`. */
+  review?: string | undefined;
+  /** A command line that reviews each task. */
+  reviewExec?: string | undefined;
 }
 
+export interface RunTaskFiles extends RunTaskView {
+  /** The last prompt that its worker got, masked. Null if there is none on this machine. */
+  prompt: string | null;
+  /** An absolute path. The file is there once the task has begun on this machine. */
+  logFile: string;
+}
+
+/** A task may be named by its short id, such as `T3`. */
 export interface RunPart {
-  /** Carries out a plan, and leaves the result on one new branch. `setup` and `verify` default to the config's. */
+  /** Carries out a plan, and leaves the result on one new branch. What is not given is taken from the config's `team`. */
   run(targets: string[], options?: ProjectRunOptions): Promise<RunResult>;
+  /** Newest first. It creates no database, and a later call reads only what is new. */
+  runs(): Promise<RunView[]>;
+  /** Gives a run's events as they come, also after it has ended, until the signal is aborted. */
+  followRun(run: string, options?: FollowOptions): AsyncIterable<RunLogEvent[]>;
+  /** A run that is under way acts within two seconds. Any other does when it is resumed. */
+  steer(request: SteeringRequest, choice?: RunChoice): Promise<Steered>;
+  runTask(task: string, choice?: RunChoice): Promise<RunTaskFiles>;
+  /** A task's own changes as a patch, with what its worker has written so far. */
+  runDiff(task: string, choice?: RunChoice): Promise<string>;
 }
 
 export function runPart(context: Context): RunPart {
+  const runsFolder = async (): Promise<string> => join(await context.sharedFolder(), "runs");
+  const runs = once(async (): Promise<Runs> => (await context.project().team()).runs(await runsFolder()));
+  const hasStore = async (): Promise<boolean> => {
+    const store = await import("../team/team-store.ts");
+    return store.hasStore(await store.findPlaces(context));
+  };
+  let isStored = false;
   return {
-    run: async (targets, options = {}) => (await import("./run.ts")).runInProject(context, targets, options),
+    run: async (targets, options = {}) =>
+      (await import("./run.ts")).runInProject(context, { runs, runsFolder: await runsFolder() }, targets, options),
+    async runs(): Promise<RunView[]> {
+      isStored ||= await hasStore();
+      return isStored ? (await runs()).list() : [];
+    },
+    async *followRun(run, options): AsyncIterable<RunLogEvent[]> {
+      yield* (await runs()).follow(run, options);
+    },
+    steer: async (request, choice) => (await runs()).steer(request, choice),
+    runTask: async (task, choice) =>
+      (await import("./task-files.ts")).withFiles(await (await runs()).task(task, choice), await runsFolder()),
+    runDiff: async (task, choice) =>
+      (await import("./task-files.ts")).diffOf(context, await (await runs()).task(task, choice), await runsFolder()),
   };
 }

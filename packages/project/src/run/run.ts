@@ -1,22 +1,31 @@
-import { join } from "node:path";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
 import { allSharedFolders, makeIgnoredFolder } from "@squad/git";
 import { parseDuration } from "@squad/hygiene";
-import { commandWorker, RunError, type RunPlaces, type RunResult, type Worker } from "@squad/team";
+import { missingInstallHint } from "@squad/run/internal";
+import { RunError, type RunPlaces, type RunResult, type Runs } from "@squad/team";
 import { takeLock } from "@squad/undo";
 import type { Context } from "../context.ts";
+import { parseBudget } from "./budget.ts";
 import type { ProjectRunOptions } from "./part.ts";
+import { toRemember, withRemembered } from "./remembered.ts";
+import { chooseWorkers } from "./workers.ts";
 
-// Long enough for one of two runs that start at the same instant to win.
-const LOCK_PATIENCE_MS = 400;
+/** Long enough for another run to start, which may first tidy up after a kill. */
+const LOCK_PATIENCE_MS = 120_000;
+const ATTENDED_WAIT = "6h";
+const AHEAD = 3;
 
 export async function runInProject(
   context: Context,
+  { runs, runsFolder }: { runs(): Promise<Runs>; runsFolder: string },
   targets: string[],
-  options: ProjectRunOptions,
+  given: ProjectRunOptions,
 ): Promise<RunResult> {
   const { layout, onWarning } = context;
   const project = context.project();
-  const timeout = options.timeout === undefined ? undefined : parseDuration(options.timeout);
+  refuseRivals(given);
+  const timeout = given.timeout === undefined ? undefined : parseDuration(given.timeout);
   const [repository, configured] = await Promise.all([context.repository(), project.configSection("team")]);
   if (!repository) {
     throw new RunError(
@@ -24,46 +33,58 @@ export async function runInProject(
       `A run needs git, and ${layout.root} is in no repository. Run git init, and commit.`,
     );
   }
-  const runsFolder = join(await context.sharedFolder(), "runs");
+  const resumed = given.resume ? await (await runs()).toResume(targets) : null;
+  const options = resumed ? withRemembered(given, resumed.state.remembered) : given;
+  const { install = configured.install, setup = configured.setup, verify = configured.verify } = options;
+  const { review = configured.review, wait = options.attended ? ATTENDED_WAIT : 0 } = options;
+  const budget = options.budget === undefined ? undefined : parseBudget(options.budget);
+  const staffing = await chooseWorkers(context, { ...options, review, verify }, budget);
+  const signal = options.signal ?? context.signal;
+  const { worktrees } = configured;
   const places: RunPlaces = {
     repository,
     runsFolder,
     otherRunsFolders: allSharedFolders(repository).map((folder) => join(folder, "runs")),
-    worktreesFolder: join(layout.state, "worktrees"),
-    takeLock: () => takeRunLock(join(runsFolder, ".lock")),
+    worktreesFolder: worktrees
+      ? resolve(layout.root, worktrees.replace(/^~(?=$|[/\\])/, homedir))
+      : join(layout.state, "worktrees"),
+    usesStateFolder: !worktrees,
+    takeLock: () => takeStartLock(join(runsFolder, ".lock"), signal),
     mergeDecisions: (folder) => mergeDecisions(context, folder),
   };
   return (await project.team()).run(places, targets, {
-    ...options,
-    timeout,
-    setup: options.setup ?? configured.setup,
-    verify: options.verify ?? configured.verify,
-    signal: options.signal ?? context.signal,
-    onWarning,
-    async worker(): Promise<Worker> {
-      const worker = await chooseWorker(context, options);
-      makeIgnoredFolder(layout.state);
-      return worker;
+    ...{ ...options, ...staffing, install, setup, verify, timeout, budget, signal, onWarning },
+    review: staffing.review,
+    installInputs: options.installInputs ?? configured.installInputs,
+    batch: options.batch ?? configured.batch,
+    // A command line may act outside its folder, which a later failure could not take back.
+    ahead: options.ahead ?? configured.ahead ?? (options.exec === undefined ? AHEAD : 0),
+    wait: /^0+[a-z]*$/.test(String(wait)) ? 0 : parseDuration(wait),
+    remembered: toRemember(options),
+    checkAgents(agents): void {
+      staffing.checkAgents?.(agents);
+      const hint = install || setup ? null : missingInstallHint(layout.root);
+      if (hint) onWarning?.(hint);
     },
   });
 }
 
-async function chooseWorker({ project }: Context, { exec, allowShell }: ProjectRunOptions): Promise<Worker> {
-  if (exec !== undefined) return commandWorker(exec);
-  if (project().hasConfig()) return project().agentWorker({ allowShell });
-  throw new RunError(
-    "no-worker",
-    "This project has no Squad agents. Name a coding agent's command with --exec, or set up a team: squad init",
-  );
+function refuseRivals({ exec, with: program, review, reviewExec }: ProjectRunOptions): void {
+  if (exec !== undefined && program !== undefined)
+    throw new RunError("bad-run-option", "Give --with or --exec, not both.");
+  if (review !== undefined && reviewExec !== undefined)
+    throw new RunError("bad-run-option", "Give --review or --review-exec, not both.");
 }
 
-async function takeRunLock(folder: string): Promise<() => void> {
-  const signal = AbortSignal.timeout(LOCK_PATIENCE_MS);
+async function takeStartLock(folder: string, stop: AbortSignal | undefined): Promise<() => void> {
+  const patience = AbortSignal.timeout(LOCK_PATIENCE_MS);
+  // A run that is stopped before it starts still gives its result, if it need not wait.
+  const signal = stop && !stop.aborted ? AbortSignal.any([patience, stop]) : patience;
   try {
     return await takeLock(folder, { signal });
   } catch (error) {
     if (error !== signal.reason) throw error;
-    throw new RunError("run-in-progress", "Another run of this project is under way. To follow it: squad team watch");
+    throw new RunError("run-in-progress", "Another run of this project is starting. To follow it: squad team watch");
   }
 }
 
@@ -71,6 +92,7 @@ async function mergeDecisions(context: Context, root: string): Promise<void> {
   const project = context.project();
   const { openDecisionLog } = await import("@squad/runtime");
   const scrub = project.hasConfig() ? (await project.config()).hooks.piiScrubbing : true;
+  makeIgnoredFolder(context.layout.state);
   const { skipped } = await openDecisionLog({ root, stateFolder: context.layout.state, scrub }).mergeInbox();
   for (const { file, reason } of skipped) context.onWarning?.(`${file} is not added to the decisions: ${reason}.`);
 }

@@ -88,10 +88,11 @@ export function createSqlTeamReader(tables: ProjectTables): TeamReader {
       // Backwards, the index reaches `open` and `in_progress` before the many that are `closed`.
       return (await query.orderBy("status", "desc").limit(1).execute()).length > 0;
     },
-    async events({ session, since, task, agent, types } = {}): Promise<TeamEvent[]> {
+    async events({ session, since, afterSeq, task, agent, types } = {}): Promise<TeamEvent[]> {
       let query = db.selectFrom("team_events").selectAll().where("project", "=", project);
       if (session !== undefined) query = query.where("session", "=", session);
       if (since !== undefined) query = query.where("at", ">=", since);
+      if (afterSeq !== undefined) query = query.where("seq", ">", afterSeq);
       if (task !== undefined) query = query.where("task", "=", task);
       if (agent !== undefined) query = query.where("agent", "=", agent);
       if (types) query = query.where("type", "in", types);

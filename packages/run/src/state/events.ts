@@ -38,6 +38,8 @@ export interface TaskDefinition {
   /** Only tasks of the same run. */
   dependsOn: string[];
   group: string | null;
+  /** Decides between tasks with chains of one length. 0 is the most urgent. */
+  priority: number;
   /** Who gets it if free. With `routed`, it waits for that agent. */
   preferredAgent: string | null;
   routed: boolean;
@@ -119,7 +121,7 @@ export type RunStep =
     }
   | { type: "used"; task: string; agent: string; usage: Usage }
   | { type: "follow-up"; task: string; title: string; id: string | null }
-  | { type: "delivered"; task: string; onlyTests: boolean }
+  | { type: "delivered"; task: string; onlyTests: boolean; remark: string | null }
   | { type: "asked"; task: string; question: string }
   /** The attempt did not count. With `afterMerge`, the task waits until what it builds on has merged. */
   | { type: "put-off"; task: string; afterMerge: boolean }
@@ -135,6 +137,8 @@ export type RunStep =
   /** With `keepsDelivery`, the work is not at fault, and a retry does not redo it. `idle` is a worker that wrote nothing. */
   | { type: "failed"; task: string; setback: Setback; keepsDelivery: boolean; idle: boolean }
   | { type: "stopped"; task: string; cause: Cause; reason: string }
+  /** It was closed, deferred or taken away outside the run. It stops once its worker has ended. */
+  | { type: "withdrawn"; task: string; reason: string }
   | { type: "reopened"; task: string }
   /** A unit is the tasks that land together or not at all. */
   | { type: "batch-started"; units: string[][] }

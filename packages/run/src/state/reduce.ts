@@ -73,6 +73,10 @@ function applyToRun(draft: Draft, event: Exclude<RunLogEvent, { task: string }>)
     case "ended":
       Object.assign(run, { endedAt: event.at, interrupted: event.interrupted });
       draft.dropBatch();
+      // Only a run that was killed has such tasks.
+      for (const { id, state, reviewer } of run.tasks) {
+        if (state === "working" || (state === "review" && reviewer)) putOff(draft, draft.task(id) as TaskProgress);
+      }
       break;
   }
 }
@@ -103,12 +107,14 @@ function applyToTask(draft: Draft, task: TaskProgress, event: Extract<RunLogEven
     case "used":
       task.usage = addUsage(task.usage, event.usage);
       run.usage = addUsage(run.usage, event.usage);
+      run.spenders = withUsage(run, event);
       break;
     case "follow-up":
       run.followUps = [...run.followUps, { id: event.id, title: event.title, task: task.id }];
       break;
     case "delivered":
       Object.assign(task, { isDelivered: true, deliveredSeq: event.seq, onlyTests: event.onlyTests, setback: null });
+      task.remark = event.remark;
       draft.move(task, "delivered");
       noteDelivery(draft, task);
       break;
@@ -153,7 +159,11 @@ function applyToTask(draft: Draft, task: TaskProgress, event: Extract<RunLogEven
     case "stopped":
       draft.markStopped(task, event.cause, event.reason);
       break;
+    case "withdrawn":
+      draft.stop(task, "stopped", event.reason);
+      break;
     case "reopened":
+      task.isDelivered = false;
       draft.revive(task);
       break;
   }
@@ -163,6 +173,10 @@ function applyToTask(draft: Draft, task: TaskProgress, event: Extract<RunLogEven
 function start(draft: Draft, { targets, branch, base, tip, rules, remembered, agents, at }: EventOf<"started">): void {
   const { run } = draft;
   draft.dropBatch();
+  // A session is of no use to another program.
+  const unchanged = run.agents.filter((old) =>
+    agents.some(({ name, program }) => name === old.name && program === old.program),
+  );
   Object.assign(run, { targets, branch, base, tip, rules, remembered, agents, startedAt: run.startedAt || at });
   Object.assign(run, { endedAt: null, interrupted: false, paused: run.staysPaused, staysPaused: false });
   Object.assign(run, { stopping: false, halted: null, suspects: null, tipPasses: null, limits: [], idleFailures: 0 });
@@ -171,6 +185,7 @@ function start(draft: Draft, { targets, branch, base, tip, rules, remembered, ag
     const task = draft.task(id) as TaskProgress;
     const { state, staysStopped } = task;
     Object.assign(task, { retriesUsed: 0, conflicts: 0, held: false, stopping: null, staysStopped: false });
+    if (!unchanged.some(({ name }) => name === task.agent)) task.session = null;
     if (staysStopped) draft.markStopped(task, "stopped", "It was stopped.");
     else if (state === "working" || state === "review") putOff(draft, task);
     else if (state === "failed" || state === "stopped") draft.revive(task);
@@ -193,6 +208,14 @@ function plan(draft: Draft, { tasks: definitions, removed, at }: EventOf<"planne
   run.keysUsed += added.length;
   run.tasks = [...run.tasks.filter(({ id }) => !gone.has(id)), ...added];
   run.ids = run.tasks.map(({ id }) => id);
+}
+
+function withUsage(run: RunState, { agent, usage }: EventOf<"used">): RunState["spenders"] {
+  const reviewers = run.rules.review?.by === "worker" ? run.rules.review.reviewers : [];
+  const program = [...run.agents, ...reviewers].find(({ name }) => name === agent)?.program ?? "";
+  const earlier = run.spenders.find((each) => each.name === agent && each.program === program);
+  const sum = { calls: (earlier?.calls ?? 0) + 1, usage: addUsage(earlier?.usage ?? null, usage) };
+  return [...run.spenders.filter((each) => each !== earlier), { name: agent, program, ...sum }];
 }
 
 function noteDelivery({ run, at }: Draft, { agent }: TaskProgress): void {

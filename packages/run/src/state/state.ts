@@ -47,6 +47,8 @@ export interface TaskProgress extends TaskDefinition {
   /** The cursor of its delivery, which orders the queue. */
   deliveredSeq: number;
   onlyTests: boolean;
+  /** What a person should know of its delivery, such as that it changed nothing. */
+  remark: string | null;
   /** Queued, and waiting for the later tasks of its group to make its tests pass. */
   held: boolean;
   /** Unmerged tasks whose work is under its own. */
@@ -132,6 +134,8 @@ export interface RunState {
   /** What `rules.wait` counts from. */
   lastDeliveryAt: number;
   usage: Usage | null;
+  /** `usage` by agent. `calls` counts its attempts and reviews. */
+  spenders: (RunAgent & { calls: number; usage: Usage })[];
   followUps: { id: string | null; title: string; task: string }[];
 }
 
@@ -167,6 +171,7 @@ export function emptyRun(name: string): RunState {
     idleFailures: 0,
     lastDeliveryAt: 0,
     usage: null,
+    spenders: [],
     followUps: [],
   };
 }
@@ -188,6 +193,7 @@ export function newTask(definition: TaskDefinition, at: number): TaskProgress {
     isDelivered: false,
     deliveredSeq: 0,
     onlyTests: false,
+    remark: null,
     held: false,
     builtOn: [],
     afterMerge: false,

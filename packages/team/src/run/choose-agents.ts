@@ -1,38 +1,55 @@
 import type { AgentRecord } from "@squad/registry";
+import { someOf } from "@squad/run/internal";
 import { lookAtAgents } from "../agents/agents.ts";
 import type { TeamOptions } from "../options.ts";
 import { RunError } from "./run-error.ts";
 import type { RunOptions } from "./run-options.ts";
-import { someOf } from "./setback.ts";
 
-const STAND_INS = ["worker-1", "worker-2", "worker-3", "worker-4"];
+const TEAM_SIZE = 4;
+const STAND_IN = /^worker-\d+$/;
+const BUILDS_NOTHING = /\b(lead|reviewer)\b/i;
 
 /** Whether the agent holds one of the tasks and is not working on it: it never began, or it died. */
 export function holdsIdly({ state, task }: AgentRecord, tasks: ReadonlySet<string>): boolean {
   return (state === "spawning" || state === "dead") && task !== null && tasks.has(task);
 }
 
-/** The named agents, else the idle ones, else those with a charter, else stand-ins; less those that are at work. */
+/**
+ * The named agents, else the idle ones, else those with a charter, else stand-ins; less those that are at work.
+ * `inOtherRuns` gives the run that each such agent belongs to.
+ */
 export async function chooseAgents(
   team: TeamOptions,
   tasks: ReadonlySet<string>,
-  { agents: named = [], onWarning }: RunOptions,
+  inOtherRuns: ReadonlyMap<string, string>,
+  { agents: named = [], fillsTeam, review, onWarning }: RunOptions,
 ): Promise<string[]> {
   const known = await lookAtAgents(team);
+  const busy = new Map(Array.from(inOtherRuns, ([name, run]) => [name, `${name} is in the run ${run}`]));
+  for (const agent of known) {
+    if (agent.task !== null && !holdsIdly(agent, tasks)) busy.set(agent.name, `${agent.name} holds ${agent.task}`);
+  }
+  const builds = ({ name, role }: { name: string; role: string | null }): boolean =>
+    !(typeof review === "object" && review.agent === name) && !(fillsTeam && BUILDS_NOTHING.test(`${name} ${role}`));
   // Stand-ins from an earlier run must not join a team that has been set up since.
   const idle = known
     .filter((agent) => agent.state === "idle" || (agent.state === "spawning" && holdsIdly(agent, tasks)))
-    .filter(({ name }) => !STAND_INS.includes(name));
-  const choices = [named, ...[idle, team.charteredAgents ?? []].map((agents) => agents.map(({ name }) => name))];
-  const wanted = new Set(choices.find((names) => names.length > 0) ?? STAND_INS);
-  const busy = known.filter((agent) => agent.task !== null && !holdsIdly(agent, tasks) && wanted.delete(agent.name));
-  const holdings = someOf(busy.map(({ name, task }) => `${name} holds ${task}`));
-  if (wanted.size === 0) {
+    .filter(({ name }) => !STAND_IN.test(name) && !busy.has(name));
+  const own = [idle, team.charteredAgents ?? []].map((agents) => agents.filter(builds).map(({ name }) => name));
+  const wanted = [...new Set([named, ...own].find((names) => names.length > 0) ?? [])];
+  const chosen = wanted.filter((name) => !busy.has(name));
+  const isFilled = named.length === 0 && (fillsTeam || wanted.every((name) => inOtherRuns.has(name)));
+  for (let count = 1; isFilled && chosen.length < TEAM_SIZE; count++) {
+    const name = `worker-${count}`;
+    if (!busy.has(name) && !chosen.includes(name)) chosen.push(name);
+  }
+  const holdings = someOf(wanted.flatMap((name) => busy.get(name) ?? []));
+  if (chosen.length === 0) {
     throw new RunError(
       "no-free-agent",
       `No agent is free: ${holdings}. Name others with --agents, or reopen those tasks.`,
     );
   }
-  if (busy.length > 0) onWarning?.(`Busy agents take no part: ${holdings}.`);
-  return [...wanted];
+  if (holdings) onWarning?.(`Busy agents take no part: ${holdings}.`);
+  return chosen;
 }

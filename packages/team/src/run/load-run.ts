@@ -1,64 +1,93 @@
+import type { SourceTask } from "@squad/formats/internal";
 import type { Branches } from "@squad/git";
-import type { TaskRecord } from "@squad/registry";
+import { type RunState, type TaskDefinition, taskOf } from "@squad/run";
+import { someOf } from "@squad/run/internal";
 import { overlapsWith, readClaims } from "../files/claimed-files.ts";
-import { declaredFiles, isListTask, specPathOf } from "../files/project-files.ts";
+import { declaredFiles, isListTask } from "../files/project-files.ts";
 import type { TeamOptions } from "../options.ts";
 import { type LoadedTargets, loadTargets } from "../plan/load-targets.ts";
 import { planTargets } from "../plan/plan-targets.ts";
+import { BRANCH_FOLDER, keyOf } from "./names.ts";
 import { RunError } from "./run-error.ts";
-import type { RunTask } from "./run-options.ts";
-import { BRANCH_FOLDER } from "./run-record.ts";
-import { someOf } from "./setback.ts";
 
 export interface LoadedRun {
-  /** Each after those it waits for. */
-  tasks: RunTask[];
-  /** Tasks that cannot start, whatever the run does. */
-  blocked: { id: string; reason: string }[];
+  /** The open tasks, in the order of their sources. */
+  tasks: Omit<TaskDefinition, "key">[];
+  fromFiles: ReadonlyMap<string, SourceTask>;
   /** The closed tasks that `tasks` build on, with the commits that closed them. */
   prerequisites: { id: string; commit: string }[];
   /** Tasks outside the run that are claimed, and share files with it. */
   rivals: string[];
-  titleOf(id: string): string;
+  warnings: string[];
+}
+
+export interface LoadOptions {
+  agents: readonly string[] | undefined;
+  /** A routed task waits for its agent. */
+  routesBind: boolean;
 }
 
 /** Plans the targets, and adds what a run needs to know of each task. It changes nothing. */
-export async function loadRun(options: TeamOptions, targets: string[], agents?: readonly string[]): Promise<LoadedRun> {
+export async function loadRun(
+  options: TeamOptions,
+  targets: string[],
+  { agents, routesBind }: LoadOptions,
+): Promise<LoadedRun> {
   const plan = await planTargets(options, targets, { agents });
-  const planned = plan.waves.flat();
-  const { loaded, details, claims } = await options.store.read(async (reader) => ({
-    loaded: await loadTargets(options, reader, targets, { all: true }),
+  const route = await options.router?.();
+  const { loaded, claims } = await options.store.read(async (reader) => ({
+    loaded: await loadTargets(options, reader, targets, { all: false }),
     claims: await readClaims(reader, declaredFiles(options)),
-    details: await reader.details(planned.map(({ id }) => id)),
   }));
-  const described = [...details, ...loaded.fromFiles].filter(({ description }) => description !== "");
-  const descriptions = new Map(described.map(({ id, description }) => [id, description]));
-  const tasks = planned.map((task): RunTask => {
-    const stored = loaded.graph.tasks.get(task.id) as TaskRecord;
-    const box = isListTask(stored) ? task.id.slice(`${stored.spec}#`.length) : null;
-    return { ...task, description: descriptions.get(task.id) ?? "", spec: specPathOf(options, stored), box };
+  const fromFiles = new Map(loaded.fromFiles.map((task) => [task.id, task]));
+  const holds = new Map(
+    plan.blockers.map(({ id, waitsFor, onHold }) => [
+      id,
+      onHold ? `It is ${onHold}.` : `It waits for ${someOf(waitsFor)}.`,
+    ]),
+  );
+  const ids = new Set(loaded.tasks.map(({ id }) => id));
+  const tasks = loaded.tasks.map(({ id, title, files, dependsOn, priority = 2 }): LoadedRun["tasks"][number] => {
+    const { labels = [], status, assignee = null } = loaded.records.get(id) ?? {};
+    const routedTo = route?.([title, ...labels].join(" ")) ?? null;
+    return {
+      ...{ id, title, files, priority },
+      dependsOn: dependsOn.filter((other) => ids.has(other)),
+      group: groupOf(loaded, id, fromFiles.get(id)),
+      preferredAgent: assignee ?? routedTo,
+      routed: assignee === null ? routesBind && routedTo !== null : status === "open",
+      hold: holds.get(id) ?? null,
+    };
   });
+  const runnable = tasks.filter(({ hold }) => hold === null);
   return {
     tasks,
-    blocked: plan.blockers.map(({ id, waitsFor, onHold }) => ({
-      id,
-      reason: onHold ? `It is ${onHold}.` : waitingFor(waitsFor),
-    })),
-    prerequisites: closedPrerequisites(loaded, tasks),
+    fromFiles,
+    prerequisites: closedPrerequisites(loaded, runnable),
     rivals: overlapsWith(
-      claims.filter(({ task }) => !planned.some(({ id }) => id === task)),
-      planned.flatMap(({ files }) => files),
+      claims.filter(({ task }) => !ids.has(task)),
+      runnable.flatMap(({ files }) => files),
     ).map(({ task }) => task),
-    titleOf: (id) => loaded.graph.tasks.get(id)?.title ?? id,
+    warnings: loaded.warnings.map(({ path, line, message }) => `${path}:${line}: ${message}`),
   };
 }
 
-export function waitingFor(ids: readonly string[]): string {
-  return `It waits for ${someOf(ids)}.`;
+/** A list with no headings is one group, and so is an epic. */
+function groupOf(loaded: LoadedTargets, id: string, fromFile: SourceTask | undefined): string | null {
+  if (!fromFile) return loaded.graph.parentsOf(id)[0] ?? null;
+  return fromFile.group ?? (isListTask(fromFile) ? fromFile.spec : null);
+}
+
+/** A task that the run knows keeps its key. */
+export function withKeys(run: RunState, tasks: LoadedRun["tasks"]): TaskDefinition[] {
+  let used = run.keysUsed;
+  return tasks.map((task) => ({ ...task, key: taskOf(run, task.id)?.key ?? keyOf(task.id, ++used) }));
 }
 
 /** The nearest ones only: a commit that is there brings along those that it built on. */
-function closedPrerequisites({ graph, fromFiles }: LoadedTargets, tasks: RunTask[]): LoadedRun["prerequisites"] {
+function closedPrerequisites(loaded: LoadedTargets, tasks: LoadedRun["tasks"]): LoadedRun["prerequisites"] {
+  if (![...loaded.records.values()].some(({ commit }) => commit)) return [];
+  const { graph, fromFiles } = loaded;
   // A tick in the user's own checkout shows that the work has arrived, even by a squash.
   const ticked = new Set(fromFiles.filter(({ done }) => done).map(({ id }) => id));
   const found: LoadedRun["prerequisites"] = [];
@@ -69,17 +98,6 @@ function closedPrerequisites({ graph, fromFiles }: LoadedTargets, tasks: RunTask
     else for (const other of graph.prerequisitesOf(id, { finished: true })) reached.add(other.id);
   }
   return found;
-}
-
-/** A merged task is closed. If its id is open all the same, that line of its list now says something else. */
-export function refuseReplacedTasks({ tasks }: LoadedRun, merged: ReadonlyMap<string, unknown>, branch: string): void {
-  const replaced = tasks.filter(({ id }) => merged.has(id)).map(({ id }) => id);
-  if (replaced.length === 0) return;
-  throw new RunError(
-    "task-list-changed",
-    `The list has changed where ${branch} has already merged a task: ${someOf(replaced)}.\n` +
-      "Put those lines back as they were, and add new tasks below them. Or merge the branch, and start a new run.",
-  );
 }
 
 /** `place` names `start` for people. */

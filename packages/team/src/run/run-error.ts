@@ -11,9 +11,12 @@ export type RunErrorCode =
   | "no-free-agent"
   | "no-worker"
   | "branch-unavailable"
-  | "run-record-unreadable";
+  | "run-record-unreadable"
+  | "run-taken-over"
+  | "no-such-run"
+  | "bad-run-option";
 
-/** A run could not start. No worker has run. */
+/** A run could not start, go on or be found. */
 export class RunError extends SquadError<RunErrorCode> {
   override readonly name = "RunError";
 }

@@ -1,31 +1,46 @@
-import { setMaxListeners } from "node:events";
-import { existsSync, readdirSync } from "node:fs";
-import { resolve } from "node:path";
-import { isDeepStrictEqual } from "node:util";
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
 import { openBranches, readHead } from "@squad/git";
+import { ownIdentity } from "@squad/processes";
+import {
+  branchOfTask,
+  type RunAgent,
+  type RunLogEvent,
+  type RunRules,
+  type RunState,
+  type RunStep,
+  type Worker,
+} from "@squad/run";
+import { type QueueWorktree, RUN_LOG_VERSION, someOf, type Workspace, WorkspaceError } from "@squad/run/internal";
 import * as v from "valibot";
-import { projectPath } from "../files/project-files.ts";
+import { Change } from "../change.ts";
 import type { TeamOptions } from "../options.ts";
 import { applyPlan } from "../plan/plan-targets.ts";
+import { releaseTaskOf } from "../tasks/release.ts";
 import { TeamError } from "../team-error.ts";
 import { validate } from "../validate.ts";
-import { chooseAgents } from "./choose-agents.ts";
-import { Ledger } from "./ledger.ts";
-import { type LoadedRun, loadRun, refuseMissingWork, refuseReplacedTasks } from "./load-run.ts";
-import { MergeQueue } from "./merge-queue.ts";
-import { ownWorktrees, readMerged } from "./run-branch.ts";
-import { messageOf, type RunContext } from "./run-context.ts";
+import { chooseAgents, holdsIdly } from "./choose-agents.ts";
+import { driveRun, type StartedRun } from "./drive-run.ts";
+import { record } from "./ledger.ts";
+import { refuseMissingWork } from "./load-run.ts";
+import { BRANCH_FOLDER, spellTargets } from "./names.ts";
+import { outcomeOf } from "./outcomes.ts";
+import { type PreparedRun, prepareRun } from "./prepare-run.ts";
+import { type RunSetting, workspaceOf } from "./recover.ts";
 import { RunError } from "./run-error.ts";
-import { RunLoop } from "./run-loop.ts";
 import type { RunOptions, RunPlaces, RunResult } from "./run-options.ts";
-import { BRANCH_FOLDER, nameRun, RunRecord } from "./run-record.ts";
-import { someOf } from "./setback.ts";
-import { closeRun, recover } from "./settle.ts";
+import { runsIn, writableRuns } from "./run-store.ts";
+import { dataOf, isAlive, preview, type RunData, readRun } from "./stored-runs.ts";
 
-const LONGEST_HEARTBEAT_MS = 15_000;
+const MOST_REVIEWERS = 4;
 
+const whole = (least: number, message: string): v.GenericSchema<number | undefined> =>
+  v.optional(v.message(v.pipe(v.number(), v.integer(), v.minValue(least)), message));
 const Limits = v.object({
-  retries: v.optional(v.message(v.pipe(v.number(), v.integer(), v.minValue(0)), "Retries must be a whole number.")),
+  retries: whole(0, "Retries must be a whole number."),
+  batch: whole(1, "A batch must be a whole number, and at least 1."),
+  ahead: whole(0, "Ahead must be a whole number."),
+  wait: v.optional(v.message(v.pipe(v.number(), v.finite(), v.minValue(0)), "The wait must not be negative.")),
   timeout: v.optional(v.message(v.pipe(v.number(), v.gtValue(0)), "The timeout must be greater than zero.")),
 });
 
@@ -35,160 +50,157 @@ export async function runPlan(
   places: RunPlaces,
   given: string[],
   options: RunOptions,
+  sync: () => Promise<unknown>,
 ): Promise<RunResult> {
   validate(Limits, options);
-  // One spelling for each path, by which a run is found again.
-  const targets = given.map((each) =>
-    each && existsSync(resolve(team.root, each)) ? projectPath(team.root, each) : each,
-  );
+  const targets = spellTargets(team.root, given);
   if (targets.length === 0 && !options.resume) {
     throw new TeamError("bad-input", "Name what to run: an epic, specs, a folder of specs or a tasks.md.");
   }
   const [head, branches] = await Promise.all([readHead(places.repository), openBranches(places.repository)]);
   if (!head) throw new RunError("no-commits", "A run starts from HEAD, and there is no commit yet. Make one first.");
-  if (options.signal) setMaxListeners(0, options.signal);
-  const shared = { places, options, branches, ledger: new Ledger(team) };
+  const setting = { team, places, options, branches };
   const release = await places.takeLock();
+  let started: StartedRun;
   try {
-    const records = RunRecord.all(places.runsFolder);
-    for (const record of records.filter(({ facts }) => facts.open)) {
-      await recover({ ...shared, record });
-      if (options.resume) continue;
-      options.onWarning?.(
-        `The run ${record.branch} did not end. Its work is on its branches, and --resume goes on with it.`,
-      );
+    const prepared = await prepareRun(setting, targets, head);
+    const planned = preview({ ...prepared.state, branch: prepared.branch }, prepared.steps, Date.now());
+    if (!planned.tasks.some(({ state, hold }) => state !== "merged" && hold === null)) {
+      const tasks = planned.tasks.filter(({ state }) => prepared.tip !== null || state !== "merged");
+      const result = await resultOf(setting, { ...planned, interrupted: false }, tasks);
+      return prepared.tip === null ? { ...result, branch: null, base: null } : result;
     }
-    const existing = await branches.list(BRANCH_FOLDER);
-    const resumed = options.resume ? findRun(records, targets, options) : undefined;
-    const earlier = resumed ? undefined : latestOf(records, targets);
-    if (earlier) await warnIfUnmerged({ ...shared, record: earlier }, head);
-    const record = resumed ?? draftRun(places, records, existing, targets, head);
-    return await carryOut(team, { ...shared, record }, options, { head, existing });
+    started = await start(setting, prepared, head);
   } finally {
     release();
   }
+  const run = await driveRun(setting, started, sync);
+  return resultOf(setting, run, run.tasks);
 }
 
-async function carryOut(
-  team: TeamOptions,
-  run: RunContext,
-  options: RunOptions,
-  { head, existing }: { head: string; existing: string[] },
-): Promise<RunResult> {
-  const { record, branches, ledger, places } = run;
-  const { branch } = record;
-  const earlierTip = existing.includes(branch) ? await branches.tipOf(branch) : null;
-  const merged = earlierTip ? await readMerged(run) : new Map();
-  for (const [task, { commit }] of merged) await ledger.close(task, commit, null);
-  const loaded = await loadRun(team, record.facts.targets, options.agents);
-  refuseReplacedTasks(loaded, merged, branch);
-  const loop = new RunLoop(run, loaded, merged);
-  if (loaded.tasks.length === 0) {
-    const tasks = await loop.conclude({ recording: false });
-    return { branch: earlierTip && branch, base: earlierTip && record.facts.base, tasks, interrupted: false };
-  }
-
-  const tip = earlierTip ?? head;
-  await refuseMissingWork(branches, loaded, tip, earlierTip ? branch : "HEAD");
-  const ids = loaded.tasks.map(({ id }) => id);
-  const agents = await chooseAgents(team, new Set(ids), options);
+async function start(setting: RunSetting, prepared: PreparedRun, head: string): Promise<StartedRun> {
+  const { team, places, options, branches } = setting;
+  const { state, targets, branch, loaded, others } = prepared;
+  const tip = prepared.tip ?? head;
+  await refuseMissingWork(branches, loaded, tip, prepared.tip ? branch : "HEAD");
+  const ids = new Set(loaded.tasks.map(({ id }) => id));
+  const taken = others.flatMap((run) =>
+    run.endedAt === null ? run.agents.map(({ name }) => [name, run.name] as const) : [],
+  );
+  const names = await chooseAgents(team, ids, new Map(taken), options);
+  for (const warning of loaded.warnings) options.onWarning?.(warning);
   if (loaded.rivals.length > 0) {
     options.onWarning?.(
       `Work claimed outside this run shares files with it, and may conflict later: ${someOf(loaded.rivals)}`,
     );
   }
   const worker = await options.worker();
-  const base = earlierTip ? record.facts.base : head;
-  record.begin(places.worktreesFolder, ids, { base, session: record.facts.session, verified: Boolean(options.verify) });
+  options.checkAgents?.(names);
+  const reviewer = typeof options.review === "object" ? await options.review.worker() : undefined;
+  const agents = withPrograms(names, worker);
+  const opening: RunStep = {
+    ...{ type: "started", version: RUN_LOG_VERSION, targets, branch, tip, agents },
+    base: prepared.tip ? state.base : head,
+    rules: rulesOf(options, reviewer, agents.length),
+    remembered: options.remembered ?? {},
+  };
+  mkdirSync(join(places.runsFolder, state.name), { recursive: true });
+  const workspace = await workspaceOf(setting, state.name);
   try {
-    const { hold, merge } = ownWorktrees(run);
-    const queue = await MergeQueue.open(run, merge, tip);
-    await hold.add({ branch, createFrom: earlierTip ? undefined : head }).catch((error) => {
-      const fix = "If it is checked out, switch to another branch and try again.";
-      throw new RunError("branch-unavailable", `The run cannot take the branch ${branch}. ${fix}\n${messageOf(error)}`);
-    });
-    await ledger.recallAssignments(new Set(ids));
-    record.update({ session: await sessionFor(team, record, loaded, agents) });
-    await ledger.record({ type: "run-started", data: { branch } });
-    const total = merged.size + ids.length + loaded.blocked.length;
-    options.onEvent?.({ type: "started", branch, agents, total, merged: merged.size });
-    const crew = { worker, queue, earlierBranches: new Set(existing) };
-    await loop.go(
-      crew,
-      agents,
-      Math.min(LONGEST_HEARTBEAT_MS, (team.heartbeatTimeout ?? Number.POSITIVE_INFINITY) / 4),
-    );
-    const tasks = await loop.conclude({ recording: true });
-    const interrupted = Boolean(options.signal?.aborted) && tasks.some(({ status }) => status !== "merged");
-    await ledger.record({ type: "run-ended", data: { branch, interrupted } });
-    return { branch, base, tasks, interrupted };
-  } finally {
-    await closeRun(run);
+    const queue = await openQueue(workspace, { branch, base: head, verifies: Boolean(options.verify) });
+    const session = await sessionFor(team, prepared, names);
+    return { ...(await register(team, prepared, opening, session)), prepared, workspace, queue, worker, reviewer };
+  } catch (error) {
+    await workspace.close();
+    throw error;
   }
 }
 
-function latestOf(records: RunRecord[], targets: string[]): RunRecord | undefined {
-  return records.find(({ facts }) => isDeepStrictEqual(new Set(facts.targets), new Set(targets)));
+function withPrograms(names: string[], worker: Worker): RunAgent[] {
+  return names.map((name) => ({ name, program: worker.programOf?.(name) ?? "" }));
 }
 
-function findRun(records: RunRecord[], targets: string[], { verify, onWarning }: RunOptions): RunRecord | undefined {
-  const record = targets.length === 0 ? records[0] : latestOf(records, targets);
-  if (!record && targets.length === 0) {
-    throw new RunError("no-run-to-resume", "There is no run to resume. Name what to run.");
+function rulesOf(options: RunOptions, reviewer: Worker | undefined, agents: number): RunRules {
+  const { retries = 1, batch = null, ahead = 0, wait = 0, budget = null, review } = options;
+  const rules = { retries, batch, ahead, wait, budget, verifies: Boolean(options.verify) };
+  if (typeof review !== "object" || !reviewer) return { ...rules, review: review ? { by: "person" } : null };
+  const length = Math.max(1, Math.min(agents, MOST_REVIEWERS));
+  const names = review.agent ? [review.agent] : Array.from({ length }, (_, index) => `reviewer-${index + 1}`);
+  return { ...rules, review: { by: "worker", reviewers: withPrograms(names, reviewer) } };
+}
+
+async function openQueue(workspace: Workspace, how: Parameters<Workspace["openQueue"]>[0]): Promise<QueueWorktree> {
+  try {
+    return await workspace.openQueue(how);
+  } catch (error) {
+    if (error instanceof WorkspaceError && (error.code === "unclean-checkout" || error.code === "branch-unavailable"))
+      throw new RunError(error.code, error.message);
+    throw error;
   }
-  if (!record) onWarning?.("These targets have no run to resume, so a new one starts.");
-  else if (record.facts.verified && !verify)
-    onWarning?.("This run was verified so far, and now has no verify command.");
-  return record;
-}
-
-/** Its tasks are closed, so a new run would pass over them without a word. */
-async function warnIfUnmerged({ record, branches, options }: RunContext, head: string): Promise<void> {
-  const tip = await branches.tipOf(record.branch);
-  if (!tip || tip === record.facts.base || (await branches.isAncestor(tip, head))) return;
-  options.onWarning?.(
-    `${record.branch} holds finished tasks of these targets, and is not in HEAD. Merge it, or go on with --resume.`,
-  );
-}
-
-function draftRun(
-  places: RunPlaces,
-  records: RunRecord[],
-  branches: string[],
-  targets: string[],
-  base: string,
-): RunRecord {
-  const { runsFolder, otherRunsFolders = [], worktreesFolder } = places;
-  if (branches.includes(BRANCH_FOLDER)) {
-    const fix = `Rename it: git branch -m ${BRANCH_FOLDER} <new name>`;
-    throw new RunError(
-      "branch-unavailable",
-      `A branch named ${BRANCH_FOLDER} rules out ${BRANCH_FOLDER}/<run>. ${fix}`,
-    );
-  }
-  const taken = [
-    ...branches.map((branch) => branch.slice(`${BRANCH_FOLDER}/`.length)),
-    ...[runsFolder, ...otherRunsFolders, worktreesFolder].flatMap((folder) =>
-      existsSync(folder) ? readdirSync(folder) : [],
-    ),
-  ];
-  const number = (records[0]?.facts.number ?? 0) + 1;
-  return RunRecord.draft(runsFolder, nameRun(targets[0] ?? "", taken), { number, targets, base });
 }
 
 /** A resumed run stays in its session, so that the report covers all of it, unless it now has tasks that are not in it. */
 async function sessionFor(
   team: TeamOptions,
-  { facts }: RunRecord,
-  { tasks }: LoadedRun,
+  { stored, targets, loaded }: PreparedRun,
   agents: string[],
 ): Promise<number | null> {
+  const session = stored && dataOf(stored).session;
   const stillFits = await team.store.read(async (reader) => {
     const latest = await reader.latestSession();
-    if (latest?.id !== facts.session || latest.endedAt !== null) return false;
+    if (latest?.id !== session || latest.endedAt !== null) return false;
     const planned = new Set((await reader.plan(latest.id)).map(({ task }) => task));
-    return tasks.every(({ id }) => planned.has(id));
+    const titles = new Map((await reader.tasks({ ids: [...planned] })).map(({ id, title }) => [id, title]));
+    return loaded.tasks.every(({ id, title, hold }) => hold !== null || titles.get(id) === title);
   });
-  if (stillFits) return facts.session;
-  return (await applyPlan(team, facts.targets, { agents, assign: false })).session?.id ?? null;
+  if (stillFits) return session;
+  return (await applyPlan(team, targets, { agents, assign: false })).session?.id ?? null;
+}
+
+/** Takes the run for this process, and takes back those of its tasks that were handed out and never begun. */
+function register(
+  team: TeamOptions,
+  { stored, state: { name }, targets, steps, loaded }: PreparedRun,
+  opening: RunStep,
+  session: number | null,
+): Promise<Pick<StartedRun, "owner" | "data" | "before" | "events" | "seen">> {
+  const owner = ownIdentity();
+  return Change.run(team, async (change) => {
+    const { writer } = change;
+    const ids = new Set(loaded.tasks.map(({ id }) => id));
+    for (const agent of change.agents()) if (holdsIdly(agent, ids)) await releaseTaskOf(change, agent);
+    const workspaces = change
+      .agents()
+      .flatMap(({ name, workspace }): RunData["workspaces"] => (workspace ? [[name, workspace]] : []));
+    const data: RunData = { targets, open: true, session, workspaces };
+    const runs = writableRuns(writer);
+    const present = await runsIn(writer).get(name);
+    if (present && (!stored || isAlive(present, writer.now))) {
+      throw new RunError(
+        "run-in-progress",
+        `Another process has just started ${BRANCH_FOLDER}/${name}. To follow it: squad team watch`,
+      );
+    }
+    await (present ? runs.update(name, { data, owner }) : runs.create(name, data, owner));
+    const before = await readRun(writer, name);
+    const events = (await record(change, before, [...steps, opening], { data, owner })) as RunLogEvent[];
+    const seen = (await writer.events(session === null ? {} : { session })).at(-1)?.seq ?? 0;
+    return { owner, data, before, events, seen };
+  });
+}
+
+/** Work that was saved after a kill is on a branch that the log knows nothing of. */
+async function resultOf({ places, branches }: RunSetting, run: RunState, shown: RunState["tasks"]): Promise<RunResult> {
+  const existing = new Set(shown.some(({ state }) => state !== "merged") ? await branches.list(BRANCH_FOLDER) : []);
+  const tasks: RunResult["tasks"] = [];
+  for (const task of shown) {
+    const branch = branchOfTask(run, task);
+    const holdsWork =
+      task.state !== "merged" &&
+      existing.has(branch) &&
+      (task.holdsWork || !(await branches.isAncestor(`refs/heads/${branch}`, run.tip)));
+    tasks.push(outcomeOf(places, run, { ...task, holdsWork }));
+  }
+  const { branch, base, interrupted, followUps, usage } = run;
+  return { branch, base, tasks, interrupted, followUps, usage };
 }

@@ -27,7 +27,9 @@ export function closeTask(options: TeamOptions, id: string, { agent, commit }: C
       assignee: assignee ?? task.assignee,
       commit: commit ?? null,
     });
-    change.log("task-closed", { task: id, agent: assignee ?? null, data: { commit: closed.commit } });
+    // A run stops a task that is closed, but not one that its own worker closes on finishing.
+    const data = { commit: closed.commit, ...(process.env.SQUAD_TASK_ID === id && { byWorker: true }) };
+    change.log("task-closed", { task: id, agent: assignee ?? null, data });
     freeAgent(change, holder);
     await endSessionIfDone(change);
     return closed;

@@ -4,7 +4,7 @@ import { describeSession, type Session } from "../sessions.ts";
 import { isFinished, isWork } from "../tasks/kinds.ts";
 import { isoTime } from "../time.ts";
 import { type PeriodOptions, readPeriod } from "./period.ts";
-import { type RunSummary, summariseRun } from "./run-state.ts";
+import { type RunStages, type RunSummary, readStages, summariseRun } from "./run-state.ts";
 
 export interface WatchOptions extends PeriodOptions {
   /** Only the agents of this rig. */
@@ -19,6 +19,8 @@ export interface TeamStatus {
   /** Of the session's plan, or of all tasks if there is none. `blockers` counts the agents that are stuck or dead. */
   progress: { waves: number; wavesDone: number; tasks: number; tasksDone: number; blockers: number };
   run: RunSummary | null;
+  /** The stage of each task of that run, and of any other that is under way. */
+  runs: RunStages[];
 }
 
 export async function watchTeam(reader: TeamReader, options: WatchOptions): Promise<TeamStatus> {
@@ -30,6 +32,7 @@ export async function watchTeam(reader: TeamReader, options: WatchOptions): Prom
   const waves = new Set(plan.map(({ wave }) => wave)).size;
   const openWaves = new Set(plan.filter(({ task }) => open.has(task)).map(({ wave }) => wave)).size;
   const blockers = agents.filter(({ state, task }) => state === "stuck" || (state === "dead" && task)).length;
+  const run = summariseRun(events);
   return {
     now: isoTime(reader.now),
     session: session && describeSession(session),
@@ -41,6 +44,7 @@ export async function watchTeam(reader: TeamReader, options: WatchOptions): Prom
       tasksDone: tasks.length - open.size,
       blockers,
     },
-    run: summariseRun(events),
+    run,
+    runs: await readStages(reader, run?.branch),
   };
 }

@@ -20,7 +20,13 @@ export const run: Handler<ProjectRunOptions> = async ({ args, options, json, cwd
   for (const signal of STOPS) process.on(signal, stop);
   try {
     const targets = cwd === project.root ? args : args.map((target) => typedPath(cwd, target));
-    const result = await project.run(targets, { ...options, signal: stopping.signal, onEvent: progress?.show });
+    const result = await project.run(targets, {
+      ...options,
+      attended: Boolean(process.stdin.isTTY && process.stderr.isTTY),
+      signal: stopping.signal,
+      onEvent: progress?.showOutput,
+      onLogEvent: progress?.show,
+    });
     const failed = result.tasks.some(({ status }) => status !== "merged");
     return { data: result, view: () => summary(result, typed), failed };
   } finally {

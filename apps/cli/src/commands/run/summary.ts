@@ -2,15 +2,21 @@ import type { RunResult, TaskOutcome } from "@squad/team";
 import { type Block, bad, caution, command, good } from "../../output/blocks.ts";
 import { count, squadCommand } from "../../output/words.ts";
 import { shortener, some } from "../team/words.ts";
+import { needLines } from "./needs.ts";
+import { spent } from "./spent.ts";
 
 const MOST_SHOWN = 10;
 
-export function summary({ branch, base, tasks, interrupted }: RunResult, typed: string[]): Block[] {
+export function summary({ branch, base, tasks, interrupted, followUps, usage }: RunResult, typed: string[]): Block[] {
   if (tasks.length === 0) return [["There is no open task to run. To see all tasks: ", command("squad task list")]];
   const short = shortener(tasks.map(({ id }) => id));
   const having = (status: TaskOutcome["status"]): TaskOutcome[] => tasks.filter((task) => task.status === status);
   const [merged, failed, blocked] = [having("merged"), having("failed"), having("blocked")];
   const drifted = merged.filter(({ drift }) => drift.length > 0);
+  const needs = blocked
+    .filter(({ cause }) => cause === "question" || cause === "review")
+    .slice(0, MOST_SHOWN)
+    .flatMap(({ id, question }) => needLines({ state: question === null ? "review" : "asking", question }, short(id)));
   const blocks: Block[] = [
     ...failed.flatMap(({ id, reason, branch: kept, log }): Block[] => [
       "",
@@ -18,11 +24,24 @@ export function summary({ branch, base, tasks, interrupted }: RunResult, typed: 
       ...(kept ? [`  Its work: ${kept}`] : []),
       ...(log ? [`  Its log: ${log}`] : []),
     ]),
-    ...section("Blocked:", blocked, ({ id, reason }) => [
-      short(id),
-      reason?.replace(/\S+#\S+(?=[,.]|$)/g, short) ?? "",
-    ]),
+    ...section(
+      "Blocked:",
+      blocked.filter(({ cause }) => cause !== "question" && cause !== "review"),
+      ({ id, reason }) => [short(id), reason?.replace(/\S+#\S+(?=[,.]|$)/g, short) ?? ""],
+    ),
+    ...section(
+      "Their work so far:",
+      blocked.filter(({ branch: kept }) => kept),
+      ({ id, branch: kept }) => [short(id), kept ?? ""],
+    ),
+    ...section(
+      "Notes:",
+      tasks.filter(({ notes }) => notes.length > 0),
+      ({ id, notes }) => [short(id), notes.join(" ")],
+    ),
+    ...section("Added as open tasks, and not run:", followUps, ({ id, title }) => [id ?? "", title]),
     ...section("Merged with files that they do not declare:", drifted, ({ id, drift }) => [short(id), some(drift)]),
+    ...(needs.length > 0 ? ["", ...needs] : []),
     "",
   ];
   if (!branch || !base)
@@ -30,6 +49,7 @@ export function summary({ branch, base, tasks, interrupted }: RunResult, typed: 
   const complete = merged.length === tasks.length;
   const tally = `${merged.length} of ${count(tasks.length, "task")} merged into ${branch}.`;
   blocks.push(complete ? good(tally) : caution(interrupted ? `Stopped, with ${tally}` : tally));
+  if (usage) blocks.push(`Used: ${spent(usage)}.`);
   if (merged.length > 0) {
     blocks.push(
       ["To review: ", command(`git diff ${base.slice(0, 12)} ${branch}`)],
@@ -40,7 +60,7 @@ export function summary({ branch, base, tasks, interrupted }: RunResult, typed: 
   return blocks;
 }
 
-function section(title: string, tasks: TaskOutcome[], row: (task: TaskOutcome) => string[]): Block[] {
+function section<Task>(title: string, tasks: Task[], row: (task: Task) => string[]): Block[] {
   if (tasks.length === 0) return [];
   const more =
     tasks.length > MOST_SHOWN ? [`  and ${count(tasks.length - MOST_SHOWN, "more", "more")}, which --json lists`] : [];

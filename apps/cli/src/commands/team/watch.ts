@@ -2,7 +2,7 @@ import type { TeamStatus, WatchOptions } from "@squad/team";
 import { type Block, caution, command, quiet } from "../../output/blocks.ts";
 import { squadCommand } from "../../output/words.ts";
 import { NO_AGENTS } from "./agent.ts";
-import { runView } from "./run-view.ts";
+import { runView, stagesView } from "./run-view.ts";
 import { withTeam } from "./with-team.ts";
 import { lasting, sessionLine, shortener, toned } from "./words.ts";
 
@@ -24,7 +24,7 @@ export const watch = withTeam<WatchOptions & { once?: boolean }>(async (team, { 
   return { data: last, view: () => statusView(last) };
 });
 
-function statusView({ now, session, agents, progress, run }: TeamStatus): Block[] {
+function statusView({ now, session, agents, progress, run, runs }: TeamStatus): Block[] {
   const since = (time: string): string => lasting(Date.parse(now) - Date.parse(time));
   const short = shortener(agents.map(({ task }) => task));
   const columns = process.stdout.isTTY && process.stdout.columns < WIDE ? 4 : 5;
@@ -41,7 +41,7 @@ function statusView({ now, session, agents, progress, run }: TeamStatus): Block[
     ...(session ? [quiet(sessionLine(session))] : []),
     { head: ["AGENT", "STATE", "TASK", "ACTIVE", "UPTIME"].slice(0, columns), rows },
     [tally, blockers > 0 ? caution(`Blockers: ${blockers}`) : "Blockers: 0"],
-    ...runView(run),
+    ...(runs.length > 0 ? runs.flatMap((each) => stagesView(each, run?.tasks)) : runView(run)),
   ];
 }
 

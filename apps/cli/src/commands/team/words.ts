@@ -6,7 +6,12 @@ export { lasting, shortener, some } from "@squad/words";
 
 const TONES: Record<string, (text: string) => Span> = {
   ...Object.fromEntries(["working", "running", "in_progress", "merged", "OK", "PASS"].map((word) => [word, good])),
-  ...Object.fromEntries(["stuck", "blocked", "medium", "WARN", "UNKNOWN"].map((word) => [word, caution])),
+  ...Object.fromEntries(
+    ["stuck", "blocked", "asking", "sent-back", "paused", "interrupted", "medium", "WARN", "UNKNOWN"].map((word) => [
+      word,
+      caution,
+    ]),
+  ),
   ...Object.fromEntries(["dead", "failed", "high", "DRIFT", "BLOCK"].map((word) => [word, bad])),
   ...Object.fromEntries(["closed", "stopped", "deferred"].map((word) => [word, quiet])),
 };

@@ -1,0 +1,21 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { createMasker } from "@squad/mask";
+import { readDiff } from "@squad/run/internal";
+import type { RunTaskView } from "@squad/team";
+import type { Context } from "../context.ts";
+import type { RunTaskFiles } from "./part.ts";
+
+const mask = (text: string): string => createMasker({ environment: process.env }).mask(text);
+
+export function withFiles(view: RunTaskView, runsFolder: string): RunTaskFiles {
+  const stem = join(runsFolder, view.state.name, view.task.key);
+  const prompt = existsSync(`${stem}.prompt.md`) ? mask(readFileSync(`${stem}.prompt.md`, "utf8")) : null;
+  return { ...view, prompt, logFile: `${stem}.log` };
+}
+
+export async function diffOf(context: Context, { task }: RunTaskView, _runsFolder: string): Promise<string> {
+  const repository = await context.repository();
+  const { base, commit } = task.work ?? { base: `${task.commit}^`, commit: task.commit };
+  return repository && commit ? mask(await readDiff(repository, base, commit)) : "";
+}

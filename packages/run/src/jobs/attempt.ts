@@ -1,0 +1,188 @@
+import type { AttemptOutcome, AttemptResult } from "../loop/jobs.ts";
+import { setbacks } from "../loop/setbacks.ts";
+import type { Setback } from "../state/events.ts";
+import { someOf } from "../state/views.ts";
+import type { AgentActivity, Worker } from "../worker.ts";
+import type { Obstacle, SavedWork, SaveOptions, TaskPlace, Workspace } from "../workspace/index.ts";
+import { callWorker, type WorkerReply } from "./call-worker.ts";
+import { isCheck } from "./check-task.ts";
+import { subjectOf } from "./commit-message.ts";
+import { readMarkers } from "./markers.ts";
+import { describeFolder } from "./prompt.ts";
+import { checkScope, type Declares, isTest, type Rival } from "./scope.ts";
+import { TaskLog } from "./task-log.ts";
+
+const LONGEST_SUMMARY = 4000;
+
+/** One attempt at one task. It is plain JSON, and holds no command line and no path of a machine. */
+export interface AttemptRequest {
+  task: { id: string; title: string; key: string; branch: string; files: string[] };
+  agent: string;
+  attempt: number;
+  prompt: string;
+  /** The run's tip, then the unverified work that the task builds on. */
+  onto: string[];
+  session: string | null;
+  /** Its branch has earlier work, which may be why install or setup fails. */
+  holdsWork: boolean;
+  /** Its worker had finished before the run was resumed, so the work is only judged. */
+  isFinished: boolean;
+  verifies: boolean;
+  strictScope: boolean;
+}
+
+export interface AttemptWatch {
+  /** Interrupts the worker. Its work is saved, and the result still comes. */
+  signal: AbortSignal;
+  /** The tasks whose files it must leave alone, asked when its worker has ended. */
+  rivals(): readonly Rival[];
+  /** Null when the worker begins. */
+  onActivity(activity: AgentActivity | null): void;
+  onSession(session: string): void;
+  /** The last line that was printed. */
+  onLine(line: string): void;
+}
+
+/** The machine on which an attempt is made. */
+export interface AttemptTools {
+  workspace: Workspace;
+  worker: Worker;
+  /** Where the task's log, prompt and copies go: `<stem>.log` and so on. */
+  stem: string;
+  timeout: number | undefined;
+  declares: Declares;
+  ownBox: SaveOptions["ownBox"];
+}
+
+const NOTHING = {
+  work: null,
+  changed: false,
+  summary: null,
+  drift: [],
+  ignored: [],
+  notes: [],
+  followUps: [],
+  usage: null,
+};
+
+/** Prepares the agent's worktree, lets the worker work, saves what it left, and judges that. */
+export async function performAttempt(
+  request: AttemptRequest,
+  tools: AttemptTools,
+  watch: AttemptWatch,
+): Promise<AttemptResult> {
+  const { task, agent, attempt } = request;
+  const { workspace, stem } = tools;
+  const { signal } = watch;
+  const log = new TaskLog([`${stem}.log`], watch.onLine);
+  const place: TaskPlace = { id: task.id, branch: task.branch, files: task.files, stem };
+  const worktree = workspace.agent(agent);
+  const beginning = await worktree
+    .begin(place, request.onto, { signal, onStep: (step) => log.heading(step), onOutput: log.write })
+    .catch((error) => (signal.aborted ? null : Promise.reject(error)));
+  const prepared = log.tail();
+  if (!beginning) return { ...NOTHING, outcome: { kind: "interrupted" } };
+  if (beginning.kind === "bases-conflict") return { ...NOTHING, outcome: beginning };
+  if (beginning.setupFailure && !request.holdsWork) {
+    const { step, cause } = beginning.setupFailure;
+    return {
+      ...NOTHING,
+      outcome: { kind: "setback", setback: setbacks.preparation(step, cause, prepared), idle: true },
+    };
+  }
+
+  log.heading(`attempt ${attempt}, by ${agent}`);
+  watch.onActivity(null);
+  const reply: WorkerReply =
+    request.isFinished && beginning.continues
+      ? { failure: null, interrupted: false, limit: null, markers: readMarkers(""), output: "", usage: null }
+      : await callWorker(tools.worker, {
+          ...{ task: task.id, agent, attempt, signal, log, timeout: tools.timeout },
+          folder: worktree.folder,
+          environment: worktree.environment(),
+          prompt: [request.prompt, describeFolder(beginning, prepared)].filter(Boolean).join("\n"),
+          promptFile: `${stem}.prompt.md`,
+          session: request.session ?? undefined,
+          onActivity: watch.onActivity,
+          onSession: watch.onSession,
+        });
+  const message = `${subjectOf(task.title)}\n\nTask ${task.id}, by ${agent}`;
+  let saved = await worktree.save({ message, ownBox: tools.ownBox });
+  const { ignored, notes } = saved;
+  const scope = checkScope(task.files, saved.changed, { ...tools, rivals: watch.rivals, strict: request.strictScope });
+  let outcome = outcomeOfWorker(reply, saved);
+  if (!outcome && scope.refused.length > 0) {
+    saved = await worktree.putBack(scope.refused.map(({ file }) => file));
+    outcome = sentBack(setbacks.scope(scope.refused, `${stem}.refused`));
+  }
+  outcome ??= outcomeOfWork(request, reply, saved, tools.declares);
+  const commit = outcome.kind === "delivered" ? await workspace.deliver(place, saved.commit) : saved.commit;
+  return {
+    outcome,
+    work: { commit, base: saved.base },
+    changed: saved.changed.length > 0,
+    summary: summaryOf(request, reply, saved, outcome),
+    drift: [...scope.refused.map(({ file }) => file), ...scope.drift],
+    ignored,
+    notes,
+    followUps: reply.markers.followUps,
+    usage: reply.usage,
+  };
+}
+
+/** Null if the worker has finished, and what it left is whole. */
+function outcomeOfWorker(reply: WorkerReply, { obstacle, wrote }: SavedWork): AttemptOutcome | null {
+  const { interrupted, limit, markers, failure, output } = reply;
+  if (interrupted) return { kind: "interrupted" };
+  if (limit) return { kind: "limit", resetAt: limit.resetAt };
+  if (markers.question !== null) return { kind: "question", question: markers.question };
+  if (failure) return { kind: "setback", setback: setbacks.worker(failure, output), idle: !wrote };
+  return obstacle && sentBack(setbackOf(obstacle));
+}
+
+function outcomeOfWork(
+  { task, verifies }: AttemptRequest,
+  reply: WorkerReply,
+  saved: SavedWork,
+  declares: Declares,
+): AttemptOutcome {
+  const { changed } = saved;
+  const delivered = (remark: string | null): AttemptOutcome => ({
+    kind: "delivered",
+    onlyTests: changed.length > 0 && changed.every(isTest),
+    remark,
+  });
+  if (changed.length > 0) {
+    const isOnTarget = task.files.length === 0 || changed.some((file) => declares(task.files, file));
+    return delivered(isOnTarget ? null : `It changed none of its declared files: ${someOf(task.files)}.`);
+  }
+  const { noChange, rest } = reply.markers;
+  if (noChange !== null) return delivered(`It changed nothing: ${noChange || "no reason was given."}`);
+  if (isCheck(task.title))
+    return delivered(verifies ? null : "It changed nothing, and nothing was checked, as there is no verify command.");
+  return sentBack(setbacks.noChange(lastLines(rest || reply.output, 3)));
+}
+
+function summaryOf(
+  { verifies }: AttemptRequest,
+  { markers }: WorkerReply,
+  { changed }: SavedWork,
+  outcome: AttemptOutcome,
+): string | null {
+  const said = lastLines(markers.rest, 50);
+  if (outcome.kind !== "delivered" || changed.length > 0) return said;
+  return markers.noChange || (verifies ? said : [said, outcome.remark].filter(Boolean).join("\n"));
+}
+
+function lastLines(text: string, count: number): string | null {
+  return text.trim().split("\n").slice(-count).join("\n").slice(-LONGEST_SUMMARY) || null;
+}
+
+function sentBack(setback: Setback): AttemptOutcome {
+  return { kind: "setback", setback, idle: false };
+}
+
+function setbackOf({ kind, files, output }: Obstacle): Setback {
+  if (kind === "unreadable") return setbacks.unreadable(output);
+  return setbacks[kind === "nested-repository" ? "nestedRepository" : kind](files);
+}
