@@ -32,8 +32,8 @@ interface ArchiveSteps {
   mentions: { path: string; of: string }[];
 }
 
-/** `dependent` are the specs that have a `depends-on`. */
-export function archiveSteps(survey: Survey, moves: Move[], dependent: string[]): ArchiveSteps {
+/** `dependent` are the specs that have a `depends-on`. A `preview` tells what is mended, and its steps are not whole. */
+export function archiveSteps(survey: Survey, moves: Move[], dependent: string[], { preview = false } = {}): ArchiveSteps {
   const { root } = survey.workspace;
   const locate = locator(survey, moves);
   const locateFolder = folderLocator(survey, moves);
@@ -43,7 +43,7 @@ export function archiveSteps(survey: Survey, moves: Move[], dependent: string[])
   const touched = new Map<Move, string[]>();
   for (const from of filesToMend(survey, moves, dependent)) {
     const own = locate(from);
-    if (own?.move.removes || !canRewrite(root, from)) continue;
+    if ((own && (preview || own.move.removes)) || !canRewrite(root, from)) continue;
     const involved = new Set(own ? [own.move] : []);
     const destinationOf = (path: string): string => {
       const moved = locate(path);

@@ -60,9 +60,9 @@ export function obstacleTo(
       message: `Its tool also merges it into the living specs. Run: ${command} ${nameOf(path)}`,
     };
   if (to === path) return null;
-  const detour = foldersAbove(to).find((folder) => look(folder)?.isDirectory() === false);
+  const detour = foldersAbove(to).find(survey.isNoFolder);
   if (detour) return { path, reason: "exists", message: `${detour} is a file or a symlink. Rename it first.` };
-  if (taken.has(to.toLowerCase()) || look(to))
+  if (taken.has(to.toLowerCase()) || survey.spelling(to) !== null)
     return { path, reason: "exists", message: `${to} is taken. Rename one of them first.` };
   const files = work.isBundle ? survey.filesOf(path) : [];
   const foreign = files.find(
@@ -79,7 +79,7 @@ export function obstacleTo(
   );
   if (symlink) return { path, reason: "symlink", message: `The symlink ${symlink} could break. Move it by hand.` };
   const linking = [
-    ...work.specs.filter(({ outline }) => outline.links.length > 0).map((spec) => spec.path),
+    ...work.specs.filter(({ outline }) => outline.garbled && outline.links.length > 0).map((spec) => spec.path),
     ...incoming.filter(({ kind }) => kind === "link").map(({ from }) => from),
   ];
   const undecodable = linking.find((each) => !canRewrite(root, each));

@@ -4,12 +4,12 @@ import type { Move } from "../archive/archive-steps.ts";
 import { obstacleTo } from "../archive/choose-moves.ts";
 import type { Survey } from "../survey.ts";
 import type { Judged } from "./assess-project.ts";
-import { destinationOf, freeName } from "./destination.ts";
+import { destinations, freeName } from "./destination.ts";
 import { type Hold, holdBy, incomingOf, ownHolds } from "./holds.ts";
 import { layoutOf } from "./layout.ts";
 import { findSpareCopies, type Spare } from "./spare-copies.ts";
 
-export interface Wishes {
+interface Choice {
   isChosen(path: string): boolean;
   verdicts: Verdict[];
   olderThan: number;
@@ -24,7 +24,7 @@ export interface Actions {
   holds: Map<string, Hold>;
 }
 
-export async function chooseActions(survey: Survey, all: Judged[], wishes: Wishes): Promise<Actions> {
+export async function chooseActions(survey: Survey, all: Judged[], wishes: Choice): Promise<Actions> {
   const judged = new Map(all.map((unit) => [unit.path, unit]));
   const unitOf = (path: string): string => survey.bundles.of(path) ?? path;
   const layout = layoutOf(survey.workspace);
@@ -36,6 +36,7 @@ export async function chooseActions(survey: Survey, all: Judged[], wishes: Wishe
   const actions: Actions = { moves: new Map(), spares, commands: new Map(), holds: new Map() };
   const { moves, commands, holds } = actions;
   const keepers = new Set(wanted.flatMap(({ path }) => spares.get(path)?.keeper ?? []).map(unitOf));
+  const destinationOf = destinations(survey, layout);
   const taken = new Set<string>();
   const isTaken = (path: string): boolean => taken.has(path.toLowerCase()) || survey.spelling(path) !== null;
 
@@ -49,7 +50,7 @@ export async function chooseActions(survey: Survey, all: Judged[], wishes: Wishe
     else if (wishes.removes && keepers.has(path))
       holds.set(path, { signal: "copy", detail: "It is the copy that stays. Run this again to remove it too." });
     else {
-      const home = destinationOf(survey, layout, work);
+      const home = destinationOf(work);
       const to = work.verdict === "report" || wishes.removes ? freeName(home, isTaken) : home;
       const obstacle = obstacleTo(survey, work, to, incoming(work), taken);
       taken.add(to.toLowerCase());

@@ -1,18 +1,19 @@
 import { byPath } from "@squad/paths";
+import { fingerprint } from "@squad/undo";
 import * as v from "valibot";
-import { archiveSteps } from "../archive/archive-steps.ts";
+import { archiveSteps, type Move } from "../archive/archive-steps.ts";
 import { warnIfIgnored } from "../archive/plan-archive.ts";
 import { parseDuration } from "../duration.ts";
-import { unapplied } from "../plan.ts";
+import { sha256 } from "../files.ts";
 import { compileGlob } from "../protection/globs.ts";
 import { LinksSchema } from "../references/linked-tasks.ts";
 import { namedPath } from "../scan/roots.ts";
 import { TextList, validate } from "../settings.ts";
 import { Survey } from "../survey.ts";
 import type { Workspace } from "../workspace.ts";
-import { type AssessedSpec, chosenBy, describeJudged, judgeProject } from "./assess-project.ts";
+import { type AssessedSpec, chosenBy, describeJudged, type Judged, judgeProject } from "./assess-project.ts";
 import { type Actions, chooseActions } from "./choose-actions.ts";
-import { findOrphans } from "./progress-files.ts";
+import { findOrphans, type Orphan } from "./progress-files.ts";
 import type { AssessOptions, TidyItem, TidyOptions, TidyPlan } from "./tidy-plan.ts";
 
 const Scope = v.object({ paths: TextList, links: v.optional(LinksSchema, "none") });
@@ -24,6 +25,25 @@ const Options = v.object({
   except: TextList,
 });
 
+export type Wishes = v.InferOutput<typeof Options>;
+
+/** A plan's `steps`. Rewriting every file that moves is most of the work, so that waits until the plan is applied. */
+export interface TidySteps {
+  wishes: Wishes;
+  /** For each item that is to go, its path and a hash of what it holds. */
+  contents: [string, string][];
+}
+
+export interface Decision {
+  survey: Survey;
+  items: TidyItem[];
+  moves: Move[];
+  orphans: Orphan[];
+  /** The specs that have a `depends-on`. */
+  dependent: string[];
+  contentOf(path: string): string;
+}
+
 export async function assessSpecs(workspace: Workspace, options: AssessOptions): Promise<{ specs: AssessedSpec[] }> {
   const { paths, links } = validate(Scope, options);
   const { survey, isChosen } = await surveyProject(workspace, paths, false);
@@ -33,43 +53,53 @@ export async function assessSpecs(workspace: Workspace, options: AssessOptions):
 
 export async function planTidy(workspace: Workspace, options: TidyOptions): Promise<TidyPlan> {
   const given = validate(Options, options);
-  const olderThan = parseDuration(given.olderThan);
-  const { survey, isChosen } = await surveyProject(workspace, given.paths, true);
-  const excepted = new Set(given.except);
-  const isWanted = (path: string): boolean => isChosen(path) && !excepted.has(path);
-  const judged = await judgeProject(survey, given.links);
+  const wishes = { ...given, paths: given.paths.length > 0 ? given.paths : workspace.paths };
+  const excepted = new Set(wishes.except);
+  const { survey, items, moves, dependent, contentOf } = await decide(workspace, wishes, (path) => !excepted.has(path));
+  await warnIfIgnored(survey, moves.filter(({ removes }) => !removes));
+  const isPointedAt = moves.some(({ incoming }) => incoming.length > 0) || (moves.length > 0 && dependent.length > 0);
+  const { mend, mentions } = isPointedAt ? archiveSteps(survey, moves, dependent, { preview: true }) : { mend: [], mentions: [] };
+  const going = items.filter(isCarriedOut);
+  const steps: TidySteps = { wishes, contents: going.map(({ path }) => [path, contentOf(path)]) };
+  const actions = going.map(({ action, to, copyOf }) => to ?? copyOf ?? action);
+  const planId = sha256(JSON.stringify([steps.contents, actions, mend])).slice(0, 12);
+  return { items, mend, mentions, planId, applied: false, operation: null, failed: [], steps };
+}
+
+/** What to do with each item. `mayGo` is asked only about those that could go. */
+export async function decide(
+  workspace: Workspace,
+  wishes: Wishes,
+  mayGo: (path: string, content: () => string) => boolean,
+): Promise<Decision> {
+  const olderThan = parseDuration(wishes.olderThan);
+  const { survey, isChosen } = await surveyProject(workspace, wishes.paths, true);
+  const contentOf = (path: string): string => survey.spec(path)?.sha256 ?? fingerprint(workspace.root, path) ?? "";
+  const isWanted = (path: string): boolean => isChosen(path) && mayGo(path, () => contentOf(path));
+  const judged = await judgeProject(survey, wishes.links);
   const actions = await chooseActions(survey, judged, {
     isChosen: isWanted,
-    verdicts: ["done", "report", ...given.include],
+    verdicts: ["done", "report", ...wishes.include],
     olderThan,
-    removes: given.delete,
+    removes: wishes.delete,
   });
-  const moves = [...actions.moves.values()];
-  await warnIfIgnored(
-    survey,
-    moves.filter(({ removes }) => !removes),
-  );
-  const dependent = judged.flatMap(({ specs }) => specs.flatMap(({ path, outline }) => (outline.depends ? path : [])));
-  const { steps, mend, mentions } = archiveSteps(survey, moves, moves.length > 0 ? dependent : []);
-
   const patterns = workspace.settings.protect.map(compileGlob);
   const orphans = findOrphans(survey, olderThan).filter(
     ({ item: { path } }) => isWanted(path) && !patterns.some((matches) => matches(path)),
   );
-  const items = judged
-    .filter(({ path }) => isChosen(path))
-    .map((unit) => withAction(describeJudged(survey, unit), actions));
+  const items = judged.filter(({ path }) => isChosen(path)).map((unit) => itemOf(survey, unit, actions));
   return {
+    survey,
     items: [...items, ...orphans.map(({ item }) => item)].sort(byPath),
-    mend,
-    mentions,
-    ...unapplied({
-      label: "tidy",
-      items: [...steps.items, ...orphans.map(({ changes }) => ({ changes }))],
-      rows: [...steps.rows, ...orphans.map(({ item }) => [item.path])],
-      redirects: steps.redirects,
-    }),
+    moves: [...actions.moves.values()],
+    orphans,
+    dependent: (await survey.outlines()).filter(({ outline }) => outline.depends).map(({ path }) => path),
+    contentOf,
   };
+}
+
+export function isCarriedOut({ action }: TidyItem): boolean {
+  return action === "archive" || action === "remove";
 }
 
 async function surveyProject(
@@ -85,15 +115,16 @@ async function surveyProject(
   return { survey, isChosen: chosenBy(named) };
 }
 
-function withAction(spec: AssessedSpec, { moves, spares, commands, holds }: Actions): TidyItem {
-  const { path, title, verdict } = spec;
-  const [move, spare, command, hold] = [moves.get(path), spares.get(path), commands.get(path), holds.get(path)];
-  const evidence = spare ? [{ signal: "copy", detail: spare.detail }, ...spec.evidence] : spec.evidence;
+function itemOf(survey: Survey, unit: Judged, { moves, spares, commands, holds }: Actions): TidyItem {
+  const { path, title, verdict, evidence } = describeJudged(survey, unit);
   const item: TidyItem = { path, title, verdict, action: "keep", to: null, evidence };
-  if (hold) return { ...item, held: hold.detail, evidence: [...new Set([...evidence, hold])] };
+  const [move, spare, command, hold] = [moves.get(path), spares.get(path), commands.get(path), holds.get(path)];
+  if (spare) item.evidence = [{ signal: "copy", detail: spare.detail }, ...evidence];
+  if (hold) return { ...item, held: hold.detail, evidence: [...new Set([...item.evidence, hold])] };
   if (command) return { ...item, action: "own-tool", command };
   if (!move) return item;
-  return move.removes
-    ? { ...item, action: "remove", ...(spare && { copyOf: spare.keeper }) }
-    : { ...item, action: "archive", to: move.to };
+  item.action = move.removes ? "remove" : "archive";
+  if (!move.removes) item.to = move.to;
+  else if (spare) item.copyOf = spare.keeper;
+  return item;
 }

@@ -7,11 +7,16 @@ import type { TidyItem } from "./tidy-plan.ts";
 
 const HOUR = 3_600_000;
 
+export interface Orphan {
+  item: TidyItem;
+  changes: Change[];
+}
+
 /** The files of sessions that have been silent for `olderThan`, and for a day at the least. */
 export function findOrphans(
   { workspace: { root } }: Survey,
   olderThan: number,
-): { item: TidyItem; changes: Change[] }[] {
+): Orphan[] {
   return listProgressFiles(root)
     .filter(({ stale, ageHours }) => stale && ageHours * HOUR >= olderThan)
     .map((file) => {
