@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, lstatSync } from "node:fs";
 import { asUtf8, memoize } from "@squad/formats/internal";
 import { type FileStatus, readStatus } from "@squad/git";
 import type { SpecRecord } from "@squad/registry";
@@ -101,6 +101,12 @@ export class Survey {
   readonly exists = memoize(
     (path: string): boolean =>
       existsSync(`${this.workspace.root}/${path}`) && this.spelling(path) === path.split("/").filter(Boolean).join("/"),
+  );
+
+  /** Whether a file or a symlink is where a folder is needed. */
+  readonly isNoFolder = memoize(
+    (path: string): boolean =>
+      lstatSync(`${this.workspace.root}/${path}`, { throwIfNoEntry: false })?.isDirectory() === false,
   );
 
   readonly filesOf = memoize((bundle: string): BundleFile[] => listBundle(this.workspace.root, bundle));

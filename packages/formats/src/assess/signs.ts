@@ -26,6 +26,8 @@ export interface Marks extends Wording {
   decision?: true;
   /** Its front matter is that of a site's page, or of a prompt that a program loads. */
   loaded?: true;
+  /** It holds U+FFFD, so its bytes may not have been decoded whole. */
+  garbled?: true;
   /** Every file that it names: see `readNamedFiles`. */
   named?: string;
 }
@@ -66,6 +68,7 @@ export function readMarks(
     ...(textOf(frontMatter, "status") !== null && { declared: true }),
     ...(DECISION.test(title ?? "") && { decision: true }),
     ...(READ_BY_PROGRAMS.some((key) => key in frontMatter) && { loaded: true }),
+    ...(text.includes("\ufffd") && { garbled: true }),
     ...(named && { named }),
     ...readWording(text),
   };

@@ -33,7 +33,12 @@ interface ArchiveSteps {
 }
 
 /** `dependent` are the specs that have a `depends-on`. A `preview` tells what is mended, and its steps are not whole. */
-export function archiveSteps(survey: Survey, moves: Move[], dependent: string[], { preview = false } = {}): ArchiveSteps {
+export function archiveSteps(
+  survey: Survey,
+  moves: Move[],
+  dependent: string[],
+  { preview = false } = {},
+): ArchiveSteps {
   const { root } = survey.workspace;
   const locate = locator(survey, moves);
   const locateFolder = folderLocator(survey, moves);

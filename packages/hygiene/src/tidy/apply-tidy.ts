@@ -10,7 +10,8 @@ import type { TidyItem, TidyPlan } from "./tidy-plan.ts";
 /** Carries out what the plan lists and what still holds. An item that was taken out, or set to `keep`, is left alone. */
 export async function applyTidy(workspace: Workspace, plan: TidyPlan, expect: string | undefined): Promise<TidyPlan> {
   const steps = plan.steps as TidySteps | undefined;
-  if (!Array.isArray(steps?.contents)) throw new HygieneError("unknown-plan", "This is not a plan. Apply what planTidy gave.");
+  if (!Array.isArray(steps?.contents))
+    throw new HygieneError("unknown-plan", "This is not a plan. Apply what planTidy gave.");
   if (expect !== undefined) refuseOtherPlan(plan.planId, expect);
   const listed = new Map(plan.items.filter(isCarriedOut).map((item) => [item.path, item]));
   const { survey, items, moves, orphans, dependent } = await decideAgain(workspace, steps, listed);
@@ -37,7 +38,9 @@ export async function applyTidy(workspace: Workspace, plan: TidyPlan, expect: st
   });
   return {
     ...plan,
-    items: plan.items.map((item) => done.get(item.path) ?? (listed.has(item.path) ? { ...item, action: "keep", to: null } : item)),
+    items: plan.items.map(
+      (item) => done.get(item.path) ?? (listed.has(item.path) ? { ...item, action: "keep", to: null } : item),
+    ),
     mend: result.mend,
     mentions,
     applied: true,
@@ -50,7 +53,11 @@ export async function applyTidy(workspace: Workspace, plan: TidyPlan, expect: st
 async function decideAgain(workspace: Workspace, steps: TidySteps, listed: Map<string, TidyItem>): Promise<Decision> {
   const contents = new Map(steps.contents.filter(([path]) => listed.has(path)));
   for (;;) {
-    const decision = await decide(workspace, steps.wishes, (path, content) => contents.has(path) && contents.get(path) === content());
+    const decision = await decide(
+      workspace,
+      steps.wishes,
+      (path, content) => contents.has(path) && contents.get(path) === content(),
+    );
     const differing = decision.items.filter(isCarriedOut).filter(({ path, action, copyOf }) => {
       const planned = listed.get(path);
       return planned?.action !== action || planned.copyOf !== copyOf;

@@ -16,7 +16,8 @@ export function destinations({ roots, workspace }: Survey, { conventions, files 
   );
   const archiveOf = (folder: string, isDone: boolean): string | null => {
     // What was never finished does not belong under `completed/`.
-    const existing = (each: string): string | undefined => doneFoldersIn(each).find((name) => isDone || /archive/i.test(name));
+    const existing = (each: string): string | undefined =>
+      doneFoldersIn(each).find((name) => isDone || /archive/i.test(name));
     const above = folder ? foldersAbove(`${folder}/`) : [];
     const homes = above.filter((each) => roots.standing.includes(each) || FOLDER_OF_WORK.test(nameOf(each)));
     const top = above.findLast((each) => isWithin(homes[0] ?? folder, each) && existing(each)) ?? homes.at(-1);
@@ -24,7 +25,10 @@ export function destinations({ roots, workspace }: Survey, { conventions, files 
     const below = folder.slice(top.length).split("/").filter(Boolean);
     return [top, existing(top) ?? "archive", ...below.slice(STAGE.test(below[0] ?? "") ? 1 : 0)].join("/");
   };
-  const [forDone, forAbandoned] = [memoize((folder: string) => archiveOf(folder, true)), memoize((folder: string) => archiveOf(folder, false))];
+  const [forDone, forAbandoned] = [
+    memoize((folder: string) => archiveOf(folder, true)),
+    memoize((folder: string) => archiveOf(folder, false)),
+  ];
 
   return ({ path, verdict }) => {
     for (const convention of conventions) {

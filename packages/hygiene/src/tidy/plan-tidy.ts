@@ -56,9 +56,14 @@ export async function planTidy(workspace: Workspace, options: TidyOptions): Prom
   const wishes = { ...given, paths: given.paths.length > 0 ? given.paths : workspace.paths };
   const excepted = new Set(wishes.except);
   const { survey, items, moves, dependent, contentOf } = await decide(workspace, wishes, (path) => !excepted.has(path));
-  await warnIfIgnored(survey, moves.filter(({ removes }) => !removes));
+  await warnIfIgnored(
+    survey,
+    moves.filter(({ removes }) => !removes),
+  );
   const isPointedAt = moves.some(({ incoming }) => incoming.length > 0) || (moves.length > 0 && dependent.length > 0);
-  const { mend, mentions } = isPointedAt ? archiveSteps(survey, moves, dependent, { preview: true }) : { mend: [], mentions: [] };
+  const { mend, mentions } = isPointedAt
+    ? archiveSteps(survey, moves, dependent, { preview: true })
+    : { mend: [], mentions: [] };
   const going = items.filter(isCarriedOut);
   const steps: TidySteps = { wishes, contents: going.map(({ path }) => [path, contentOf(path)]) };
   const actions = going.map(({ action, to, copyOf }) => to ?? copyOf ?? action);

@@ -13,10 +13,7 @@ export interface Orphan {
 }
 
 /** The files of sessions that have been silent for `olderThan`, and for a day at the least. */
-export function findOrphans(
-  { workspace: { root } }: Survey,
-  olderThan: number,
-): Orphan[] {
+export function findOrphans({ workspace: { root } }: Survey, olderThan: number): Orphan[] {
   return listProgressFiles(root)
     .filter(({ stale, ageHours }) => stale && ageHours * HOUR >= olderThan)
     .map((file) => {
