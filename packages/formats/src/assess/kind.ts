@@ -51,5 +51,5 @@ export function kindOf({ path, isBundle, specs }: Subject, { conventions, isInSp
   if (isCalledPlan && hasSteps) return "plan";
   if (isInSpecFolder(path) || SPEC_FOLDER.test(folderOf(path)))
     return isDated(path) || open + ticked > 0 || files.length > 0 ? "plan" : "spec";
-  return isCalledPlan || (SPEC_WORD.test(words) && hasSteps) ? "spec" : "other";
+  return isCalledPlan || (SPEC_WORD.test(words) && hasSteps && words.includes(" ")) ? "spec" : "other";
 }

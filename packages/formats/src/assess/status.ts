@@ -29,7 +29,7 @@ export function classifyStatus(written: string): StatusKind | null {
   if (/^[a-z -]+([|/] *[a-z -]+){2,}\W*$/.test(status)) return null;
   if (DROPPED.test(status)) return "dropped";
   if (DONE.test(status) || DONE_ELSEWHERE.test(status)) {
-    const [, part, whole] = /\b(\d+) ?(?:\/|of) ?(\d+)\b(?!\/)/.exec(status) ?? [];
+    const [, part, whole] = /(?<![\d/])(\d{1,3}) ?(?:\/|of) ?(\d{1,3})(?![\d/])/.exec(status) ?? [];
     if (Number(part) < Number(whole)) return "active";
     if (!BUT_NOT_ALL.test(status)) return "done";
   }

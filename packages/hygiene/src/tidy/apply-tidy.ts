@@ -1,4 +1,4 @@
-import { refuseOtherPlan } from "@squad/undo";
+import { refuseOtherPlan } from "@squad/undo/internal";
 import { applyPlan } from "../apply.ts";
 import { archiveSteps } from "../archive/archive-steps.ts";
 import { HygieneError } from "../hygiene-error.ts";

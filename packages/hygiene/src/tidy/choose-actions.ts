@@ -5,7 +5,7 @@ import { obstacleTo } from "../archive/choose-moves.ts";
 import type { Survey } from "../survey.ts";
 import type { Judged } from "./assess-project.ts";
 import { destinations, freeName } from "./destination.ts";
-import { type Hold, holdBy, incomingOf, ownHolds } from "./holds.ts";
+import { type Hold, holdBy, incomingOf, ownHolds, wouldLeaveIgnored } from "./holds.ts";
 import { layoutOf } from "./layout.ts";
 import { findSpareCopies, type Spare } from "./spare-copies.ts";
 
@@ -58,6 +58,11 @@ export async function chooseActions(survey: Survey, all: Judged[], wishes: Choic
       else
         moves.set(path, { work, incoming: incoming(work), ...(wishes.removes ? { to: path, removes: true } : { to }) });
     }
+  }
+
+  for (const path of await wouldLeaveIgnored(survey, [...moves.values()])) {
+    moves.delete(path);
+    holds.set(path, { signal: "ignored", detail: "Git ignores it, and would not ignore it in the archive." });
   }
 
   // What is held back may in turn hold what it points at.

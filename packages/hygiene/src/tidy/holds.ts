@@ -1,4 +1,6 @@
 import { groupBy, isMarkdown, type Layout, type VerdictEvidence } from "@squad/formats/internal";
+import { readIgnoreRules } from "@squad/git";
+import type { Move } from "../archive/archive-steps.ts";
 import { compileGlob } from "../protection/globs.ts";
 import { findReferences } from "../references/find-references.ts";
 import type { Reference } from "../references/read-references.ts";
@@ -33,6 +35,22 @@ export async function ownHolds(
     const site = isBundle ? undefined : navigation(path);
     return site ? { signal: "named", detail: `The navigation in ${site} names it.` } : null;
   };
+}
+
+/** The paths of private files that a move would offer to the next commit. */
+export async function wouldLeaveIgnored({ workspace }: Survey, moves: Move[]): Promise<string[]> {
+  const repository = await workspace.repository();
+  const ignored = moves.flatMap(({ work, to, removes }) =>
+    work.specs
+      .filter(({ gitStatus }) => gitStatus === "ignored" && !removes)
+      .map(({ path }) => ({ unit: work.path, to: to + path.slice(work.path.length) })),
+  );
+  if (!repository || ignored.length === 0) return [];
+  const rules = await readIgnoreRules(
+    repository,
+    ignored.map(({ to }) => to),
+  );
+  return ignored.filter(({ to }) => !rules.has(to)).map(({ unit }) => unit);
 }
 
 /** What points at each of the units, from outside it. */

@@ -77,7 +77,7 @@ export async function decide(
   wishes: Wishes,
   mayGo: (path: string, content: () => string) => boolean,
 ): Promise<Decision> {
-  const olderThan = parseDuration(wishes.olderThan);
+  const olderThan = /^0+[smhdw]?$/.test(String(wishes.olderThan)) ? 0 : parseDuration(wishes.olderThan);
   const { survey, isChosen } = await surveyProject(workspace, wishes.paths, true);
   const contentOf = (path: string): string => survey.spec(path)?.sha256 ?? fingerprint(workspace.root, path) ?? "";
   const isWanted = (path: string): boolean => isChosen(path) && mayGo(path, () => contentOf(path));

@@ -10,7 +10,7 @@ export interface AssessOptions {
 }
 
 export interface TidyOptions extends AssessOptions {
-  /** What changed more lately than this stays. A duration, or milliseconds. Default: "7d". */
+  /** What changed more lately than this stays. A duration, or milliseconds; 0 keeps nothing for being new. Default: "7d". */
   olderThan?: string | number | undefined;
   /** Other verdicts to act on. */
   include?: "abandoned"[] | undefined;

@@ -1,9 +1,10 @@
 import { resolve } from "node:path";
-import type { TidyOptions } from "@squad/hygiene";
+import type { TidyItem, TidyOptions, TidyPlan } from "@squad/hygiene";
 import type { Handler, Invocation, Outcome } from "../../action.ts";
 import { UsageError } from "../../errors.ts";
 import type { ApplyOptions } from "../../options.ts";
-import { failures, howToApply, howToUndo } from "../../output/plan-lines.ts";
+import type { Block } from "../../output/blocks.ts";
+import { carryOutOnSpecs } from "../spec/planned.ts";
 import { explanation } from "./explanation.ts";
 import { changes, planView } from "./view.ts";
 
@@ -17,28 +18,21 @@ interface Options extends ApplyOptions {
 }
 
 export const tidy: Handler<Options> = async (invocation) => {
-  const { options, args, cwd, json, typed } = invocation;
+  const { options, args, cwd, json } = invocation;
   if (options.explain !== undefined) return explain(invocation, options.explain);
   if (options.interactive && (json || !process.stdin.isTTY || !process.stdout.isTTY))
     throw new UsageError("--interactive needs a terminal, and no --json. Leave it out, and name the paths to tidy.");
   const specs = await (await invocation.project()).specs();
   const wishes = { ...wishesOf(invocation), paths: args.map((path) => resolve(cwd, path)) };
-  let plan = await specs.planTidy(wishes);
-  if (options.interactive && changes(plan).length > 0) {
-    const { chooseRows } = await import("./choose-rows.ts");
-    const chosen = await chooseRows(plan, (except) => specs.planTidy({ ...wishes, except }));
-    if (!chosen) return undefined;
-    plan = await specs.apply(chosen);
-  } else if (options.apply) plan = await specs.apply(plan, { expect: options.expect });
-
-  const { steps: _internal, ...data } = plan;
-  const next = changes(plan).length > 0 ? howToApply(typed, plan.planId) : [];
-  const closing = plan.applied ? [...failures(plan.failed), ...howToUndo(plan.operation)] : next;
-  return {
-    data,
-    failed: plan.failed.length > 0,
-    view: () => [...planView(plan, options.all === true), ...(closing.length > 0 ? ["", ...closing] : [])],
-  };
+  const plan = await specs.planTidy(wishes);
+  const view = (shown: TidyPlan): Block[] => planView(shown, options.all === true);
+  if (!options.interactive || changes(plan).length === 0) return carryOutOnSpecs(invocation, specs, plan, view);
+  const unticked = await (await import("./untick.ts")).untick(changes(plan));
+  if (!unticked) return undefined;
+  const items = plan.items.map(
+    (item): TidyItem => (unticked.has(item.path) ? { ...item, action: "keep", to: null } : item),
+  );
+  return carryOutOnSpecs({ ...invocation, options: { apply: true } }, specs, { ...plan, items }, view);
 };
 
 async function explain(invocation: Invocation<Options>, path: string): Promise<Outcome> {

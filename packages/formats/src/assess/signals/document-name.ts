@@ -2,7 +2,7 @@ import { isDated, type Kind, wordsOf } from "../kind.ts";
 import { type Clue, STRONG, type Subject } from "../signal.ts";
 
 const WELL_KNOWN =
-  /^(change ?log|changes|history|news|release notes|releases|contributing|contributors|authors|maintainers|licen[cs]e|notice|security|support|code of conduct|governance|index|summary|sidebar|toc|overview|backlog|skill|copilot instructions|(agents|claude|gemini) \w+)$/;
+  /^(change ?log|changes|history|news|release notes|releases|contributing|contributors|authors|maintainers|licen[cs]e|notice|security|support|code of conduct|governance|index|summary|sidebar|toc|overview|backlog|skill|copilot instructions|(agents|claude|gemini) local)$/;
 const DOCUMENTATION =
   /\b(guide(lines?)?|reference|ref|manual|handbook|tutorial|how ?to|quick ?start|getting started|faq|troubleshooting|runbook|playbook|policy|glossary|conventions|standards|principles|best practices|cheat ?sheet|roadmap|architecture|design system|known issues|release notes|change ?log|prompt|instructions|checklist|index|backlog)( v?\d+)*$|^(how to|guide)\b/;
 
