@@ -10,7 +10,7 @@ import { OutputReader } from "./output-reader.ts";
 import type { Launch } from "./program.ts";
 import { readSession, type Session, writeSession } from "./session.ts";
 import { Transcript } from "./transcript.ts";
-import { gained, tokens, total } from "./usage.ts";
+import { countAttempt, tokens, total } from "./usage.ts";
 
 const LONGEST_REASON = 600;
 
@@ -18,7 +18,7 @@ export interface Setting extends Pick<Launch, "model" | "args" | "commands"> {
   name: ProgramName;
   /** The program's file. */
   path: string;
-  /** The tokens reported so far, by session. Tasks that share a session each hold it as it was when they last ran. */
+  /** The usage reported so far, by session. Tasks that share a session each hold it as it was when they last ran. */
   reported: Map<string, Usage>;
 }
 
@@ -77,13 +77,11 @@ async function start(
     rmSync(scratch, { recursive: true, force: true });
   }
 
-  let usage: Usage | undefined =
-    transcript.usage ?? (transcript.replies.size > 0 ? total(transcript.replies.values()) : undefined);
-  if (usage && program.countsWholeSession) {
-    [usage, counted] = [gained(usage, counted), usage];
-    if (id) setting.reported.set(id, counted);
-    nameSession();
-  }
+  const own = transcript.usage ?? (transcript.replies.size > 0 ? total(transcript.replies.values()) : undefined);
+  const { usage, counted: now } = countAttempt(own, transcript.totals, counted);
+  counted = now;
+  if (id) setting.reported.set(id, counted);
+  nameSession();
   const { began, limit, failure } = transcript;
   const details = { answer: transcript.answer ?? stdout.text.join("\n"), usage };
   if (exit.status === 0 && failure === undefined && !signal.aborted) return { result: { ok: true, ...details }, began };

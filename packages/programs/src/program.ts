@@ -20,8 +20,6 @@ export interface Program {
   title: string;
   npmPackage: string;
   givesCost: boolean;
-  /** Whether the usage that it reports covers the whole session, and so the earlier attempts too. */
-  countsWholeSession: boolean;
   commandLine(launch: Launch, transcript: Transcript): string[];
   /** The first that fits an event takes it. */
   events: EventReader[];

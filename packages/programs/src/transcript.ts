@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import type { Assignment, Usage, UsageLimit } from "@squad/run";
+import type { SessionTotals } from "./usage.ts";
 
 const LONGEST_ACTIVITY = 200;
 const LONGEST_LINE = 2000;
@@ -16,7 +17,9 @@ interface Listeners extends Pick<Assignment, "folder" | "onOutput" | "onActivity
 export class Transcript {
   /** Its newest message. */
   answer: string | undefined;
+  /** Of this start alone. */
   usage: Usage | undefined;
+  readonly totals: SessionTotals = {};
   /** What each of the model's replies used, by its id. It stands in for `usage` if the program is stopped early. */
   readonly replies: Map<string, Usage> = new Map();
   failure: string | undefined;

@@ -14,8 +14,28 @@ export function total(parts: Iterable<Usage>): Usage {
   return sum;
 }
 
-/** What a session's totals have gained. Totals that fell were begun afresh by the program, so all of them are new. */
-export function gained(now: Usage, before: Usage): Usage {
+/** Totals for a whole session, and so for its earlier attempts too. A program gives only some of them that way. */
+export interface SessionTotals {
+  tokens?: Usage;
+  costUsd?: number;
+}
+
+/** What one attempt used, and what its session has then been counted for. `own` is what it gave for itself alone. */
+export function countAttempt(
+  own: Usage | undefined,
+  session: SessionTotals,
+  before: Usage,
+): { usage: Usage | undefined; counted: Usage } {
+  const counted = { ...(session.tokens ?? before), costUsd: session.costUsd ?? before.costUsd };
+  const usage = session.tokens ? gained(session.tokens, before) : own;
+  if (!usage || session.costUsd === undefined) return { usage, counted };
+  // An attempt that was stopped gave no cost, and the session's total makes up for it.
+  const costUsd = Math.max(usage.costUsd ?? 0, session.costUsd - (before.costUsd ?? 0));
+  return { usage: { ...usage, costUsd }, counted };
+}
+
+/** Totals that fell were begun afresh by the program, so all of them are new. */
+function gained(now: Usage, before: Usage): Usage {
   if (now.inputTokens < before.inputTokens || now.outputTokens < before.outputTokens) return now;
   return tokens(now.inputTokens - before.inputTokens, now.outputTokens - before.outputTokens);
 }

@@ -50,7 +50,7 @@ function read(name: string, pieces: string[]) {
   for (const piece of pieces) reader.write(piece);
   reader.endLine();
   transcript.endMessage();
-  return { log, answer: transcript.answer, usage: transcript.usage };
+  return { log, answer: transcript.answer, usage: transcript.usage ?? transcript.totals.tokens };
 }
 
 test.each(NAMES)("%s reads the same however its output is cut up, and with CRLF", (name) => {

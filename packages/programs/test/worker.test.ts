@@ -77,6 +77,16 @@ test("stopped while it waits for its model, it says so, and gives its session an
   });
 });
 
+test("the cost of an attempt that was stopped comes with the next", async () => {
+  const sinceLast = { model: { inputTokens: 5, outputTokens: 1, costUSD: 0.25 } };
+  const result = { type: "result", is_error: false, total_cost_usd: 2, model_usage_since_last_result: sinceLast };
+  const environment = printing("claude", [result]);
+  expect(await work({ program: "claude" }, { environment, session: "claude:s:0:0:1.5" })).toMatchObject({
+    usage: { inputTokens: 5, outputTokens: 1, costUsd: 0.5 },
+    session: "claude:s:0:0:2.000000000",
+  });
+});
+
 test("a task that returns to a session which another has used since is not charged for that one", async () => {
   const script = `echo >> "$here/n"; n=$(($(wc -l < "$here/n")))
 echo '{"type":"thread.started","thread_id":"s"}'

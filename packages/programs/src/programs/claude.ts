@@ -57,7 +57,6 @@ export const claude: Program = {
   title: "Claude Code",
   npmPackage: "@anthropic-ai/claude-code",
   givesCost: true,
-  countsWholeSession: false,
 
   commandLine({ session, model, args, commands, scratch }): string[] {
     // In a file, as --allowedTools would split a command at its brackets and commas.
@@ -123,11 +122,12 @@ export const claude: Program = {
         model_usage_since_last_result: maybe(v.record(v.string(), modelUsage)),
       },
       (event, to) => {
-        // `total_cost_usd` covers the whole session, and `usage` leaves subagents out. They serve older versions.
+        // `usage` leaves subagents out, so it serves only versions that give nothing better.
         const used = event.model_usage_since_last_result
           ? Object.values(event.model_usage_since_last_result)
           : [{ ...(event.usage ?? tokens(0, 0)), costUsd: event.total_cost_usd }];
         to.usage = total([to.usage ?? { ...tokens(0, 0), costUsd: 0 }, ...used]);
+        if (event.model_usage_since_last_result) to.totals.costUsd = event.total_cost_usd;
         if (event.is_error) {
           const cause = event.result || event.errors?.join(" ") || event.subtype || "It gave no reason.";
           to.fail(cause, to.limit ?? (event.api_error_status === 429 ? { resetAt: null } : undefined));

@@ -22,7 +22,6 @@ export const codex: Program = {
   title: "Codex",
   npmPackage: "@openai/codex",
   givesCost: false,
-  countsWholeSession: true,
 
   commandLine({ session, model, args, commands }): string[] {
     // It has no list of commands: its sandbox lets any run, with no network and no writing outside the worktree.
@@ -65,7 +64,7 @@ export const codex: Program = {
       message.startsWith("Reconnecting") ? to.retry(message) : to.note(message),
     ),
     on("turn.completed", { usage: v.object({ input_tokens: amount, output_tokens: amount }) }, ({ usage }, to) => {
-      to.usage = tokens(usage.input_tokens, usage.output_tokens);
+      to.totals.tokens = tokens(usage.input_tokens, usage.output_tokens);
     }),
     on("turn.failed", { error: failure }, ({ error: { message } }, to) =>
       to.fail(message, LIMIT.test(message) ? { resetAt: resetTimeIn(message) } : undefined),

@@ -19,7 +19,6 @@ export const copilot: Program = {
   title: "Copilot CLI",
   npmPackage: "@github/copilot",
   givesCost: false,
-  countsWholeSession: true,
 
   commandLine({ session, model, args, commands, scratch }, to): string[] {
     // It would name a new session only in its last event, which a stopped attempt never gets to.
@@ -83,7 +82,7 @@ export const copilot: Program = {
   afterExit({ scratch }, to): void {
     try {
       const { modelMetrics } = v.parse(usageFile, JSON.parse(readFileSync(join(scratch, USAGE_FILE), "utf8")));
-      to.usage = total(Object.values(modelMetrics).map(({ usage }) => tokens(usage.inputTokens, usage.outputTokens)));
+      to.totals.tokens = total(Object.values(modelMetrics).map(({ usage }) => tokens(usage.inputTokens, usage.outputTokens)));
     } catch {
       if (to.began) to.note("Copilot CLI gave no usage for this attempt.");
     }

@@ -21,7 +21,6 @@ export const gemini: Program = {
   title: "Gemini CLI",
   npmPackage: "@google/gemini-cli",
   givesCost: false,
-  countsWholeSession: false,
 
   commandLine({ session, model, args, commands, environment, scratch }): string[] {
     const policy = join(scratch, "squad.toml");
