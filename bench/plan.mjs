@@ -32,3 +32,20 @@ target("ten times the tasks / time", took / timeOf(small), 12);
 target("the same, when all share one file", timeOf(epicOf(10_000, "go.mod")) / timeOf(epicOf(1000, "go.mod")), 12);
 figure("plan of 10,000 tasks, peak memory", peakMb(plan, { cwd: large.cwd }), { unit: "MB" });
 figure("import of 10,000 tasks / bare Node", large.imported / bare);
+
+const LISTS = {
+  globs: (i) => `- [ ] T${i} [P] Write \`src/**/f${i}*.c\`\n`,
+  "globs of folders": (i) => `- [ ] T${i} [P] Write \`src/*/d${i}/**\`\n`,
+  "two parallel phases": (i, count) =>
+    `${i % (count / 2) === 0 ? "## Phase\n" : ""}- [ ] T${i} [P] Write \`src/f${i}.c\`\n`,
+};
+const planList = squad("team", "plan", "tasks.md", "--agents", "a,b,c");
+for (const [shape, lineOf] of Object.entries(LISTS)) {
+  const [few, many] = [500, 5000].map((count) => {
+    const project = tempProject();
+    project.write("tasks.md", Array.from({ length: count }, (_, i) => lineOf(i, count)).join(""));
+    return { ms: medianMs(planList, { cwd: project.root, runs: 3 }), mb: peakMb(planList, { cwd: project.root }) };
+  });
+  target(`ten times the boxes, ${shape} / time`, many.ms / few.ms, 12, { detail: `${many.ms.toFixed(0)} ms` });
+  target(`ten times the boxes, ${shape} / memory`, many.mb / few.mb, 12, { detail: `${many.mb.toFixed(0)} MB` });
+}

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { folderOf, inFolder, nameOf } from "@squad/paths";
-import { isClosedFile } from "./finished.ts";
+import { assessFile } from "./finished.ts";
 import { goalIn } from "./headings.ts";
 import { groupFinder } from "./list-groups.ts";
 import { type ListItem, type ListText, withChildren } from "./list-items.ts";
@@ -30,14 +30,14 @@ export function listTasks(
   const groupOf = groupFinder(path);
   const listGoal = goalIn(text.lines.slice(0, Math.max(0, (all[0]?.line ?? 0) - 1)));
   const context = contextOf(path, text, reading);
-  const isClosed = isClosedFile(path, reading);
+  const { closed, underWay } = assessFile(path, reading);
   function add(item: ListItem, parents: ListItem[]): void {
     const isForgotten = !item.ticked && allBelowTicked(item) && !item.children.some(isOpen);
     if (isTask(item) || (isForgotten && onlyLeftovers)) {
       const files =
         item.files ??
         [item, ...parents.toReversed()].map((each) => filesInTask(each.text)).find((found) => found.length);
-      const done = isClosed || item.ticked || (allBelowTicked(item) && !onlyLeftovers);
+      const done = closed || item.ticked || (allBelowTicked(item) && !onlyLeftovers);
       const { group, goal } = groupOf(item, parents);
       const named = { id: `${path}#${item.id}`, title: item.title, spec: path, description: item.text };
       tasks.set(item, { ...named, files: files ?? [], done, after: first, group, goal: goal ?? listGoal, context });
@@ -46,6 +46,10 @@ export function listTasks(
   }
   for (const item of items) add(item, []);
   const warn = (line: number, message: string): void => reading.warn({ path, line, message });
+  if (underWay && !closed && tasks.size > 0 && [...tasks.values()].every(({ done }) => done)) {
+    const line = text.lines.findIndex((each) => /status/i.test(each)) + 1 || 1;
+    warn(line, "Every task is done, but this status says that the work goes on. Change it, or add what is left.");
+  }
   const list: OrderedList = { text, items, tasks, isSkipped: reading.isSkipped, warn };
   if (!orderByWaves(list)) orderByMarks(list, first);
   addStatedDependencies(list);
