@@ -1,18 +1,14 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { type Browser, type BrowserContextOptions, chromium } from "playwright-core";
+import axe from "axe-core";
+import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished } from "vitest";
+import { findChromium } from "../../../scripts/support/chromium.mjs";
 
-const MISSING = "Chromium is neither on PATH nor named by SQUAD_TEST_CHROMIUM, so the report page's tests are skipped.";
+const MISSING = "Chromium is neither on PATH nor named by SQUAD_TEST_CHROMIUM, so the page's tests are skipped.";
 
-const executablePath =
-  process.env.SQUAD_TEST_CHROMIUM ||
-  ["chromium", "chromium-browser", "google-chrome"]
-    .flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name)))
-    .find((path) => existsSync(path));
+const executablePath = findChromium();
 
-/** Gives the tests around it a way to open a file. A test fails if its page logs an error or asks for anything else. */
+/** Gives the tests around it a way to open a file or a server. A test fails if its page logs an error or asks for anything else. */
 export function withBrowser() {
   let browser: Browser | undefined;
   if (!executablePath && process.env.SQUAD_TEST_REQUIRE_ALL !== "1") {
@@ -23,18 +19,26 @@ export function withBrowser() {
       if (!executablePath) throw new Error("SQUAD_TEST_REQUIRE_ALL is set, and Chromium was not found.");
       browser = await chromium.launch({
         executablePath,
-        args: ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND"],
+        args: ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
       });
     });
     afterAll(() => browser?.close());
   }
-  return async (file: string, options: BrowserContextOptions = {}) => {
-    const page = await browser.newPage({ offline: true, ...options });
-    const address = pathToFileURL(file).href;
+  return async (place: string, options: BrowserContextOptions = {}) => {
+    const isServed = place.startsWith("http:");
+    const page = await browser.newPage({ offline: !isServed, ...options });
+    const address = isServed ? place : pathToFileURL(place).href;
+    const isOwn = (url: string) =>
+      isServed ? url.startsWith(new URL("/", address).href) : url.split("#")[0] === address;
     const complaints: string[] = [];
-    page.on("console", (message) => complaints.push(message.text()));
+    // A request that is refused or cut off is the page's to explain.
+    page.on(
+      "console",
+      (message) => message.text().startsWith("Failed to load resource") || complaints.push(message.text()),
+    );
+    page.on("dialog", (dialog) => complaints.push(dialog.message()));
     page.on("pageerror", (error) => complaints.push(error.message));
-    page.on("request", (request) => request.url() === address || complaints.push(request.url()));
+    page.on("request", (request) => isOwn(request.url()) || complaints.push(request.url()));
     onTestFinished(async () => {
       await page.close();
       expect(complaints).toEqual([]);
@@ -42,4 +46,26 @@ export function withBrowser() {
     await page.goto(address);
     return { page, complaints };
   };
+}
+
+export const PHONE = { viewport: { width: 320, height: 640 } };
+export const MARKUP = "</script><!--<img src=x onerror=alert(1)> &amp; $& '";
+
+export const eventually = (look: () => unknown) => expect.poll(look, { timeout: 60_000 });
+export const textOf = async (page: Page, selector: string) =>
+  (await page.locator(selector).innerText()).replace(/\s+/g, " ").trim();
+
+/** Holds what is on the screen to WCAG 2.1 AA in both themes, and to the width of its window. */
+export async function expectAccessible(page: Page) {
+  await page.evaluate(axe.source);
+  for (const colorScheme of ["dark", "light"] as const) {
+    await page.emulateMedia({ colorScheme });
+    const { violations } = await page.evaluate<axe.AxeResults>(
+      'axe.run({ runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"], preload: false })',
+    );
+    expect(
+      violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id} ${node.html} ${node.failureSummary}`)),
+    ).toEqual([]);
+  }
+  expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(page.viewportSize().width);
 }

@@ -1,13 +1,8 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { openProject, type ProjectReport } from "@squad/project";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
-import { prose, spec, type TestProject, tempProject } from "#testing";
-import { layOut } from "../src/page/team/graph-layout.ts";
-import { reportDocument } from "../src/report-document.ts";
-import { withBrowser } from "./browser.ts";
-
-const MARKUP = "</script><!--<img src=x onerror=alert(1)> &amp; $& \u2028'";
+import { prose, spec, tempProject } from "#testing";
+import { eventually, expectAccessible, MARKUP, PHONE, textOf, withBrowser } from "./browser.ts";
+import { pageOf, unfold } from "./reported.ts";
 
 const visit = withBrowser();
 
@@ -21,42 +16,7 @@ function someSpecs() {
   return project;
 }
 
-/** A run in which the first task merged after a blocker and some drift, and the second failed. */
-async function addTeam(files: TestProject, words = "Build it") {
-  const project = await openProject(files.root);
-  const { tasks, agents, applyPlan, record } = await project.team();
-  await tasks.add({ id: "e", title: "Epic", type: "epic" });
-  await tasks.add({ id: "t1", title: words, parent: "e" });
-  await tasks.add({ id: "t2", title: "Test it", parent: "e", after: ["t1"] });
-  await applyPlan(["e"], { agents: ["ann"], assign: false });
-  await record({ type: "run-started", data: { branch: "squad/e" } });
-  await tasks.claim({ id: "t1", agent: "ann" });
-  await sleep(5);
-  await agents.setState("ann", "stuck");
-  await sleep(5);
-  await record({ type: "drift", agent: "ann", task: "t1", data: { files: [words] } });
-  await tasks.close("t1", { agent: "ann" });
-  await record({ type: "run-task", agent: "ann", task: "t2", data: { status: "failed", reason: words, branch: "b" } });
-  await project.close();
-}
-
-async function pageOf(files: TestProject, alter = (_: ProjectReport) => {}) {
-  const project = await openProject(files.root);
-  const report = await project.report().finally(project.close);
-  alter(report);
-  files.write("report.html", reportDocument(report));
-  return files.path("report.html");
-}
-
-const eventually = (look: () => unknown) => expect.poll(look, { timeout: 30_000 });
 const titles = (page: Page) => page.locator("table.specs tbody bdi").allTextContents();
-const textOf = async (page: Page, selector: string) => (await page.locator(selector).innerText()).replace(/\s+/g, " ");
-
-async function unfold(page: Page) {
-  for (const summary of await page.locator("summary").all())
-    await summary.evaluate((element) => element.parentElement.setAttribute("open", ""));
-  await eventually(() => page.locator("details:not(:has(.folded))").count()).toBe(0);
-}
 
 test("the built command's page shows the copies, the findings and the cleanup", async () => {
   const project = someSpecs();
@@ -72,7 +32,7 @@ test("the built command's page shows the copies, the findings and the cleanup", 
   expect([right.y, right.x]).toEqual([left.y, left.x + left.width]);
   expect(await textOf(page, "#findings")).toMatch(/error broken-link .* specs\/links.md:2 /);
   expect(await textOf(page, "#cleanup")).toMatch(
-    /1 file would go specs\/old.md not in git 200d 1 old spec stays readme .* specs\/README.md .*squad spec cleanup specs --older-than 30d/,
+    /1 file would go specs\/old.md not in git 200d 1 old spec stays readme .* specs\/README.md .*To see this plan: squad spec cleanup specs --older-than 30d To apply all of it: .* --apply/,
   );
 });
 
@@ -80,20 +40,22 @@ test("the table is searched, sorted and filtered by age with the keyboard alone"
   const { page } = await visit(await pageOf(someSpecs()));
   async function tabTo(name: string) {
     const nameOfFocus = () => page.evaluate("document.activeElement.ariaLabel ?? document.activeElement.textContent");
-    for (let presses = 0; (await nameOfFocus()) !== name; presses++) {
+    for (let presses = 0; !(await nameOfFocus()).endsWith(name); presses++) {
       expect(presses, `${name} cannot be reached`).toBeLessThan(50);
       await page.keyboard.press("Tab");
     }
   }
   const shows = (...expected: string[]) => eventually(() => titles(page)).toEqual(expected);
-  await tabTo("2 specs 181 to 365 days old");
-  await page.keyboard.press("Enter");
-  await shows("Index", "Spec old");
-  await page.keyboard.press("Space");
-  await tabTo("Search specs");
+  await page.keyboard.press("Tab");
   await page.keyboard.type("MENU cafe");
   await shows("Café menu");
   await page.keyboard.press("Escape");
+  await tabTo("2 specs 181 to 365 days old");
+  await page.keyboard.press("Enter");
+  await shows("Index", "Spec old");
+  await tabTo("Show every age");
+  await page.keyboard.press("Space");
+  await eventually(() => textOf(page, ":focus")).toBe("All 5");
   await tabTo("Title");
   await page.keyboard.press("Enter");
   await shows("Café menu", "Index", "Login", "Login", "Spec old");
@@ -102,41 +64,22 @@ test("the table is searched, sorted and filtered by age with the keyboard alone"
   expect(await textOf(page, "[aria-sort=descending]")).toBe("Title");
 });
 
-test("a team with no specs has its plan, timeline, scores and post-mortem", async () => {
-  const project = tempProject();
-  await addTeam(project);
-  const { page } = await visit(await pageOf(project));
-  expect(await page.locator("h2, h3").allTextContents()).toEqual(["Team", "Plan", "Timeline", "Scores", "Post-mortem"]);
-  expect(await textOf(page, ".graph")).toBe("Wave 1 Wave 2 Build it t1 · ann closed Test it t2 · ann failed");
-  await page.getByRole("button", { name: /^Test it/ }).click();
-  await page.getByText("It waits for t1.").waitFor();
-  expect(await page.locator("path.chosen").count()).toBe(1);
-  expect(await page.locator(".track button").evaluateAll((bars) => bars.map((bar) => bar.title))).toEqual([
-    expect.stringMatching(/^ann: working for \d+s on t1 Build it/),
-    expect.stringMatching(/^ann: stuck for \d+s on t1 Build it/),
-  ]);
-  expect(await textOf(page, "table tbody")).toBe("ann 1 0 1 9");
-  expect(await textOf(page, "details:has-text('Tasks left')")).toContain("t2 Test it Build it Its work: b ann failed");
-});
-
 test("users' text stays text, and long words fit a phone", async () => {
-  const words = `${MARKUP}${"x".repeat(150)}`;
+  const words = `${MARKUP}\u2028${"x".repeat(150)}`;
   const path = `specs/<img src=x>${"y".repeat(150)}.md`;
   const project = tempProject({
     [path]: `---\ntitle: ${JSON.stringify(words.replace("\u2028", ""))}\n---\n${prose("a", 900)}[a](<b${"z".repeat(99)}>)\n`,
     "specs/b.md": `${prose("a", 900)}${words}\n`,
   });
-  await addTeam(project, words);
   const file = await pageOf(project, (report) => Object.assign(report, { name: words }));
   expect(project.read("report.html")).not.toContain("<img");
-  const { page } = await visit(file, { viewport: { width: 320, height: 640 } });
+  const { page } = await visit(file, PHONE);
   await unfold(page);
   expect(await titles(page)).toContain(words.replace("\u2028", ""));
-  for (const selector of ["h1", ".diff", ".graph", ".reason"])
-    expect(await page.locator(selector).textContent()).toContain(words);
+  for (const selector of ["h1", ".diff"]) expect(await page.locator(selector).textContent()).toContain(words);
   expect(await page.locator("#findings").textContent()).toContain(path);
   expect(await page.locator("img").count()).toBe(0);
-  expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(320);
+  await expectAccessible(page);
 });
 
 test("its policy lets it load nothing, not even a file beside it, and turn no text into markup", async () => {
@@ -158,13 +101,15 @@ test("its policy lets it load nothing, not even a file beside it, and turn no te
   complaints.length = 0;
 });
 
-test("it follows the system's theme until the button is pressed", async () => {
+test("it follows the system's theme until the button is pressed, and a reload forgets neither that nor the search", async () => {
   const { page } = await visit(await pageOf(someSpecs()), { colorScheme: "dark" });
   const isDark = async () =>
     Number((await page.evaluate<string>("getComputedStyle(document.body).backgroundColor")).match(/\d+/)) < 128;
   expect(await isDark()).toBe(true);
   await page.getByRole("button", { name: "Use the light theme" }).click();
-  expect(await isDark()).toBe(false);
+  await page.getByRole("searchbox").fill("menu");
+  await page.reload();
+  expect([await isDark(), await titles(page)]).toEqual([false, ["Café menu"]]);
 });
 
 test("it draws a page at a time of 20,000 specs, and searches them all", async () => {
@@ -182,15 +127,91 @@ test("it draws a page at a time of 20,000 specs, and searches them all", async (
   await eventually(() => titles(page)).toEqual(["Spec 12345"]);
 });
 
-test("the graph of a large plan is cut at 400 tasks, none on top of another", () => {
-  const wave = (n: number) =>
-    Array.from({ length: 30 }, (_, i) => ({
-      id: `${n}.${i}`,
-      agent: null,
-      dependsOn: n ? [`${n - 1}.${29 - i}`] : [],
+test("each spec has its own age, also in a bundle", async () => {
+  const project = tempProject();
+  project.write("specs/001-pay/spec.md", "# Pay\n", 200);
+  project.write("specs/001-pay/tasks.md", "# Pay tasks\n- [x] T001 Do it\n", 3);
+  const { page } = await visit(await pageOf(project));
+  expect(await page.locator(".age").allTextContents()).toEqual(["3d", "200d"]);
+  expect(await textOf(page, ".legend")).toBe("1 fresh 0 aging 0 stale 1 ancient");
+});
+
+test("one spec's fate can be looked up: its verdict, what keeps it, and its findings", async () => {
+  const project = someSpecs();
+  project.writeAll(
+    { "specs/kept.md": `# Kept\n\n${prose("kept")}`, "specs/needed.md": `# Needed\n\n${prose("needed")}` },
+    200,
+  );
+  project.write("specs/done.md", `# Shipped\n\n**Status:** Done\n\n${prose("done")}\n- [x] All of it\n`);
+  project.write("docs/guide.md", "[why](../specs/kept.md)\n");
+  project.run(["task", "add", "Build it", "--id", "t1", "--spec", "specs/needed.md"]);
+  const { page } = await visit(await pageOf(project));
+  async function fateOf(title: string) {
+    await page.getByRole("button", { name: title, exact: true }).last().click();
+    await page
+      .locator(`tr:has([aria-expanded=true]:text("${title}"), [aria-expanded=true] :text("${title}")) + .fate`)
+      .waitFor();
+    return textOf(page, ".fate");
+  }
+  expect(await fateOf("Kept")).toMatch(/It stays.* kept by docs\/guide.md/);
+  expect(await fateOf("Needed")).toContain("kept by t1");
+  expect(await fateOf("Spec old")).toContain("It would go");
+  expect(await fateOf("Shipped")).toMatch(/Verdict done .*Done.* not older than 90d.* finished /);
+  expect(await fateOf("Login")).toMatch(/spare copy of specs\/active\/login.md.* duplicate /);
+  await expectAccessible(page);
+
+  await page.locator("tr:has-text('specs/reference/login.md')").getByRole("link", { name: "1 finding" }).click();
+  await eventually(() => page.locator("#findings summary strong").allTextContents()).toEqual(["duplicate"]);
+  await eventually(() => page.evaluate("document.activeElement.id")).toBe("findings");
+  await page.getByRole("searchbox").fill("shipped");
+  await eventually(() => textOf(page, "#findings")).toMatch(/finished .*squad spec archive --finished/);
+  await page.getByRole("searchbox").fill("kept");
+  await eventually(() => textOf(page, "#cleanup")).toMatch(
+    /0 files would go 1 old spec stays .*specs\/kept.md kept by docs\/guide.md/,
+  );
+  expect(await textOf(page, "#findings")).toContain("No finding matches");
+  await page.getByRole("searchbox").fill("");
+  await page.getByRole("button", { name: "done 1" }).click();
+  await eventually(() => titles(page)).toEqual(["Shipped"]);
+});
+
+test("copies say which is the spare, which are identical, and each change in a long line", async () => {
+  const text = (first: string, last: string) => `${prose("same", 3000)}${first} ${"and so on ".repeat(300)}${last}\n`;
+  const project = tempProject({
+    "specs/active/a.md": text("one", "red"),
+    "specs/active/b.md": text("one", "red"),
+    "specs/active/c.md": text("three", "blue"),
+  });
+  const { page } = await visit(await pageOf(project));
+  expect(await textOf(page, "#copies summary")).toMatch(/^some identical 9\d% alike/);
+  expect(await textOf(page, "#copies li:has-text('b.md')")).toMatch(
+    /Identical to specs\/active\/a.md.*choose by hand. spare, but skipped/,
+  );
+  expect(await page.locator("del, ins").allTextContents()).toEqual(["one", "red", "three", "blue"]);
+  expect(await textOf(page, "#findings")).toMatch(
+    /Identical to specs\/active\/b.md\. 9\d% the same as specs\/active\/c.md/,
+  );
+});
+
+test("Next stays under the pointer, and on a phone a search's results are in sight", async () => {
+  const file = await pageOf(someSpecs(), ({ specs }) => {
+    specs.rows = Array.from({ length: 45 }, (_, i) => ({
+      ...specs.rows[0],
+      path: `specs/${i}.md`,
+      title: "Word ".repeat(45 - i),
     }));
-  const { nodes, edges, nodesLeftOut, rows } = layOut(Array.from({ length: 20 }, (_, n) => wave(n)));
-  expect([nodes.length, nodesLeftOut, rows.length, edges.length]).toEqual([400, 200, 14, 370]);
-  expect(new Set(nodes.map(({ x, y }) => `${x} ${y}`)).size).toBe(400);
-  expect(nodes.find(({ id }) => id === "1.29").x).toBe(0);
+  });
+  const { page } = await visit(file, PHONE);
+  const next = page.getByRole("button", { name: "Next page of specs", exact: true });
+  await next.scrollIntoViewIfNeeded();
+  const place = await next.boundingBox();
+  for (const shown of ["21–40", "41–45"]) {
+    await page.mouse.click(place.x + 5, place.y + 5);
+    await page.getByText(`${shown} of 45`).waitFor();
+    expect(await next.boundingBox()).toEqual(place);
+  }
+  await page.getByRole("searchbox").fill("44.md");
+  await page.getByText("1 of 45").waitFor();
+  const { y, height } = await page.locator(".specs tbody tr").boundingBox();
+  expect(y > 0 && y + height < PHONE.viewport.height).toBe(true);
 });

@@ -32,9 +32,9 @@ describe("a report", () => {
     });
     expect(specs.copies.map((group) => group.files)).toEqual([
       [
-        { path: "specs/active/a.md", text: 1, keep: "specs/archive/a.md" },
-        { path: "specs/archive/a.md", text: 1, keep: null },
-        { path: "specs/reference/a.md", text: 2, keep: "specs/archive/a.md" },
+        { path: "specs/active/a.md", text: 1, keep: "specs/archive/a.md", skipped: null },
+        { path: "specs/archive/a.md", text: 1, keep: null, skipped: null },
+        { path: "specs/reference/a.md", text: 2, keep: "specs/archive/a.md", skipped: null },
       ],
     ]);
     expect(specs.copies[0].pairs[0].diff.rows.filter(({ changed }) => changed)).toEqual([
@@ -87,10 +87,15 @@ describe("a diff", () => {
     expect(rows).toEqual([
       {
         changed: true,
-        left: [1, expect.stringMatching(/^…😀{49} old z{896}…$/u)],
-        right: [1, expect.stringMatching(/^…😀{49} new z{896}…$/u)],
+        left: [1, expect.stringMatching(/^😀{20} … 😀{19} old z{39} … z{40}$/u)],
+        right: [1, expect.stringMatching(/^😀{20} … 😀{19} new z{39} … z{40}$/u)],
       },
     ]);
+  });
+
+  test("says so where a long line has too many changes to show them all", () => {
+    const [row] = sideBySide("a".repeat(3000), "b".repeat(3000)).rows;
+    expect([row.cut, row.left[1]]).toEqual([true, `${"a".repeat(1000)}…`]);
   });
 
   test("is cut at 200 rows, and left out past 1,000 edits", () => {

@@ -1,9 +1,12 @@
-import type { Finding, SpecRow } from "@squad/hygiene";
+import type { SpecRow } from "@squad/hygiene";
+import type { Usage } from "@squad/run";
+import { pathArgument, squadCommand } from "@squad/words";
 
 export { count, lasting, percent, shortener, some, specCommandOn, squadCommand } from "@squad/words";
 
 const numbers = new Intl.NumberFormat("en");
-const times = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const rounded = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
+const times = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
 
 const BEYOND_GIT: Record<SpecRow["gitStatus"], string> = {
   tracked: "",
@@ -11,16 +14,6 @@ const BEYOND_GIT: Record<SpecRow["gitStatus"], string> = {
   untracked: "not in git",
   ignored: "git-ignored",
   unknown: "not in git",
-};
-
-export const RULE_MEANINGS: Partial<Record<Finding["rule"], string>> = {
-  "broken-link": "A link leads to no file.",
-  "number-clash": "Two specs have one number.",
-  duplicate: "Specs are copies of each other.",
-  "status-mismatch": "A status disagrees with the task boxes.",
-  "missing-file": "A declared file existed and is gone.",
-  drift: "Declared files have changed, and the spec has not.",
-  finished: "A finished spec is not archived.",
 };
 
 export function figure(amount: number): string {
@@ -37,6 +30,23 @@ export function beyondGit(status: SpecRow["gitStatus"]): string {
 }
 
 /** In the reader's time zone. */
-export function when(time: string): string {
+export function when(time: string | number): string {
   return times.format(new Date(time));
+}
+
+export function resumeCommand(targets: string[]): string {
+  return squadCommand("team", "run", ...targets.map(pathArgument), "--resume");
+}
+
+export function fileSize(bytes: number): string {
+  return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(2)} MB`;
+}
+
+/** Null where the agent's program gives no cost. */
+export function cost(dollars: number | null | undefined): string | null {
+  return typeof dollars === "number" ? `$${dollars.toFixed(2)}` : null;
+}
+
+export function tokens(usage: Usage | null): string | null {
+  return usage && rounded.format(usage.inputTokens + usage.outputTokens);
 }

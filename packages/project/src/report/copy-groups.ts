@@ -15,6 +15,8 @@ export interface Copy {
   text: number;
   /** What `duplicates --fix` would keep in its place, if it would remove this one. */
   keep: string | null;
+  /** If a fix would leave this one although it is the spare: the better copy, and why. */
+  skipped: { of: string; reason: DuplicateFixPlan["skipped"][number]["reason"] } | null;
 }
 
 /** Files that are copies of each other, directly or through others. */
@@ -23,8 +25,6 @@ export interface CopyGroup {
   /** The most similar first. Empty if all the files are identical. */
   pairs: NearPair[];
   pairsLeftOut: number;
-  /** Why a fix would skip some of its pairs. */
-  skipped: DuplicateFixPlan["skipped"][number]["reason"][];
 }
 
 // A thousand near copies make half a million pairs.
@@ -34,14 +34,19 @@ const MOST_PAIRS_A_GROUP = 10;
 export function groupCopies({ identical, similar, remove, skipped }: DuplicateFixPlan): CopyGroup[] {
   const twins = new Map(identical.map((paths) => [paths[0] as string, paths]));
   const keepers = new Map(remove.map(({ path, keep }) => [path, keep]));
+  const spares = new Map(skipped.map(({ a, b, reason }) => [b, { of: a, reason }]));
   const groups = connect([...twins.keys()], similar).map(
     (texts): CopyGroup => ({
       files: texts.flatMap((first, place) =>
-        (twins.get(first) ?? [first]).map((path) => ({ path, text: place + 1, keep: keepers.get(path) ?? null })),
+        (twins.get(first) ?? [first]).map((path) => ({
+          path,
+          text: place + 1,
+          keep: keepers.get(path) ?? null,
+          skipped: spares.get(path) ?? null,
+        })),
       ),
       pairs: [],
       pairsLeftOut: 0,
-      skipped: [],
     }),
   );
   const groupOf = new Map(groups.flatMap((group) => group.files.map(({ path }) => [path, group])));
@@ -49,10 +54,6 @@ export function groupCopies({ identical, similar, remove, skipped }: DuplicateFi
     const group = groupOf.get(pair.a) as CopyGroup;
     if (group.pairs.length < MOST_PAIRS_A_GROUP) group.pairs.push({ ...pair, diff: null });
     else group.pairsLeftOut++;
-  }
-  for (const { a, reason } of skipped) {
-    const reasons = groupOf.get(a)?.skipped;
-    if (reasons && !reasons.includes(reason)) reasons.push(reason);
   }
   return groups.sort(
     (a, b) => Math.sign(b.pairs.length) - Math.sign(a.pairs.length) || b.files.length - a.files.length,

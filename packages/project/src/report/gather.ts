@@ -1,7 +1,8 @@
 import { basename } from "node:path";
 import { HygieneError, parseDuration } from "@squad/hygiene";
 import type { Context } from "../context.ts";
-import { specPart } from "../spec/part.ts";
+import { ProjectError } from "../project-error.ts";
+import { openProjectSpecs, openStore } from "../spec/open-specs.ts";
 import type { ProjectReport, ReportOptions } from "./part.ts";
 import { overviewOfSpecs } from "./specs-overview.ts";
 import { overviewOfTeam } from "./team-overview.ts";
@@ -12,14 +13,26 @@ export async function gatherReport(context: Context, options: ReportOptions): Pr
   // Refused before any work, also where there are no specs.
   parseDuration(olderThan);
   const team = await overviewOfTeam(context, session);
-  const specs = await specPart(warningOnce(context))
-    .specs({ paths })
-    .then((opened) => overviewOfSpecs(opened, { root, paths, olderThan }))
+  const specs = await openProjectSpecs(warningOnce(context), paths, () => openStore(context), { scanOnce: true })
+    .then(async (opened) =>
+      overviewOfSpecs(opened, { root, paths, olderThan, knowsTasks: await canReadTasks(context) }),
+    )
     .catch((error: unknown) => {
       if (team && error instanceof HygieneError && error.code === "no-specs-folder") return null;
       throw error;
     });
   return { name: basename(root), madeAt: new Date().toISOString(), specs, team };
+}
+
+async function canReadTasks({ project }: Context): Promise<boolean> {
+  try {
+    await project().taskLinks();
+    return true;
+  } catch (error) {
+    // Listing the specs warns of it.
+    if (error instanceof ProjectError && error.code === "tasks-unreadable") return false;
+    throw error;
+  }
 }
 
 /** A report asks about the specs several times, and each answer would repeat the warnings. */

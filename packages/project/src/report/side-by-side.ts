@@ -1,4 +1,4 @@
-import { diffArrays } from "diff";
+import { diffArrays, diffChars } from "diff";
 
 /** A line's number, from 1, and its text. */
 type DiffLine = [number, string];
@@ -7,6 +7,8 @@ export interface DiffRow {
   changed: boolean;
   left: DiffLine | null;
   right: DiffLine | null;
+  /** The line goes on, and may differ further. */
+  cut?: boolean;
 }
 
 export interface SideBySide {
@@ -20,7 +22,8 @@ const CONTEXT_LINES = 2;
 const MOST_ROWS = 200;
 const MOST_EDITS = 1000;
 const LONGEST = { changed: 1000, unchanged: 200 };
-const SHOWN_BEFORE_CHANGE = 100;
+const MOST_EDITS_IN_A_LINE = 200;
+const SHOWN_AROUND_CHANGE = 40;
 
 /** Null if too many lines differ to be lined up quickly. Line endings are no difference. */
 export function sideBySide(left: string, right: string): SideBySide | null {
@@ -56,18 +59,41 @@ function lineUp(left: string[], right: string[]): DiffRow[] | null {
   return rows;
 }
 
-/** Of a long line, keeps the part where the two sides begin to differ. */
+/** Shortens the stretches that two long lines share, alike on both sides, so that each of their changes shows. */
 function shorten({ changed, left, right }: DiffRow): DiffRow {
-  const longest = changed ? LONGEST.changed : LONGEST.unchanged;
   const [a, b] = [left?.[1] ?? "", right?.[1] ?? ""];
-  if (a.length <= longest && b.length <= longest) return { changed, left, right };
+  const row = (texts: string[]): DiffRow => ({
+    changed,
+    left: left && [left[0], texts[0] ?? ""],
+    right: right && [right[0], texts[1] ?? ""],
+  });
+  if (!changed) return row([a, b].map((text) => cutAt(text, 0, LONGEST.unchanged)));
+  if (Math.max(a.length, b.length) <= LONGEST.changed) return { changed, left, right };
+  const parts = left && right ? diffChars(a, b, { maxEditLength: MOST_EDITS_IN_A_LINE }) : undefined;
+  const sides = (["added", "removed"] as const).map((other) =>
+    (parts ?? [])
+      .map((part) => (part[other] ? "" : part.added || part.removed ? part.value : elide(part.value)))
+      .join(""),
+  );
+  if (parts && sides.every((text) => text.length <= LONGEST.changed)) return row(sides);
   let alike = 0;
-  while (changed && alike < a.length && a[alike] === b[alike]) alike++;
-  const start = Math.max(0, alike - SHOWN_BEFORE_CHANGE);
-  const cut = ([number, text]: DiffLine): DiffLine => {
-    // Cutting can leave half of a character at either end.
-    const part = text.slice(start, start + longest).replace(/\p{Surrogate}/gu, "");
-    return [number, `${start > 0 ? "…" : ""}${part}${text.length > start + longest ? "…" : ""}`];
-  };
-  return { changed, left: left && cut(left), right: right && cut(right) };
+  while (alike < a.length && a[alike] === b[alike]) alike++;
+  const start = Math.max(0, alike - SHOWN_AROUND_CHANGE);
+  const cut = Math.max(a.length, b.length) > start + LONGEST.changed;
+  return { ...row([a, b].map((text) => cutAt(text, start, LONGEST.changed))), ...(cut && { cut }) };
+}
+
+function elide(shared: string): string {
+  if (shared.length <= 3 * SHOWN_AROUND_CHANGE) return shared;
+  return wholeCharacters(`${shared.slice(0, SHOWN_AROUND_CHANGE)} … ${shared.slice(-SHOWN_AROUND_CHANGE)}`);
+}
+
+function cutAt(text: string, start: number, length: number): string {
+  const part = wholeCharacters(text.slice(start, start + length));
+  return `${start > 0 ? "…" : ""}${part}${text.length > start + length ? "…" : ""}`;
+}
+
+/** Cutting can leave half of a character at either end. */
+function wholeCharacters(text: string): string {
+  return text.replace(/\p{Surrogate}/gu, "");
 }

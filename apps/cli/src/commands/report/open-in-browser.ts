@@ -1,15 +1,19 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout } from "node:timers/promises";
-import { pathToFileURL } from "node:url";
 
-const OPENER = process.platform === "darwin" ? "open" : "xdg-open";
+const OPENERS: Partial<Record<NodeJS.Platform, string[]>> = {
+  darwin: ["open"],
+  // Unlike `start`, this needs no shell to read the address.
+  win32: ["rundll32", "url.dll,FileProtocolHandler"],
+};
+const [OPENER = "xdg-open", ...ARGUMENTS] = OPENERS[process.platform] ?? [];
 // An opener that works may last as long as the browser. One that fails does so at once.
 const PATIENCE_MS = 2000;
 
-/** Gives the reason if the desktop could not open the file. */
-export async function openInBrowser(file: string): Promise<string | null> {
-  const opener = spawn(OPENER, [pathToFileURL(file).href], { detached: true, stdio: "ignore" });
+/** Gives the reason if the desktop could not open the address. */
+export async function openInBrowser(url: string): Promise<string | null> {
+  const opener = spawn(OPENER, [...ARGUMENTS, url], { detached: true, stdio: "ignore" });
   opener.unref();
   const waiting = new AbortController();
   const ended = once(opener, "exit").then(

@@ -24,7 +24,7 @@ export const report: Handler<Options> = async ({ args, options, cwd, warn, ...in
   const shown = await project.report({ paths: args.map((path) => resolve(cwd, path)), olderThan, session });
   const operation = await writePage(project, destination, reportDocument(shown));
   const file = realpathSync(destination.file);
-  const problem = open ? await openInBrowser(file) : null;
+  const problem = open ? await openInBrowser(pathToFileURL(file).href) : null;
   if (problem) warn(`The page was not opened: ${problem}.`);
   const opened = open && !problem;
   return {

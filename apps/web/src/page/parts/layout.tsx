@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 
-export type Tone = "good" | "caution" | "bad" | "info" | "quiet";
+export type Tone = "good" | "caution" | "bad" | "info" | "queue" | "quiet";
 
 interface Parent {
   children?: ComponentChildren;
@@ -8,7 +8,7 @@ interface Parent {
 
 export function Section({ title, lead, children }: Parent & { title: string; lead: string }): VNode {
   return (
-    <section id={title.toLowerCase()} aria-label={title}>
+    <section id={title.toLowerCase()} aria-label={title} tabIndex={-1}>
       <div class="heading">
         <h2>{title}</h2>
         <p>{lead}</p>
@@ -34,7 +34,7 @@ interface TileProps {
   value: string;
   label: string;
   tone?: Tone | undefined;
-  href?: string;
+  href?: string | undefined;
 }
 
 export function Tile({ value, label, tone, href }: TileProps): VNode {
@@ -46,7 +46,7 @@ export function Tile({ value, label, tone, href }: TileProps): VNode {
   );
 }
 
-export function Tag({ tone = "quiet", children }: Parent & { tone?: Tone }): VNode {
+export function Tag({ tone = "quiet", children }: Parent & { tone?: Tone | undefined }): VNode {
   return (
     <span class="tag" data-tone={tone}>
       {children}
@@ -81,5 +81,31 @@ export function Next({ purpose, line }: { purpose: string; line: string }): VNod
     <p class="next">
       {purpose}: <code>{line}</code>
     </p>
+  );
+}
+
+/** Labels and their values, without those that have none. */
+export function Facts({ rows }: { rows: [label: string, value: ComponentChildren][] }): VNode {
+  return (
+    <dl class="facts">
+      {rows
+        .filter(([, value]) => value)
+        .map(([label, value]) => (
+          <div key={label}>
+            <dt>{label}</dt>
+            <dd>{value}</dd>
+          </div>
+        ))}
+    </dl>
+  );
+}
+
+/** What a command printed. */
+export function Printed({ text }: { text: string }): VNode {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: arrow keys scroll only what has the focus
+    <pre class="printed" tabIndex={0}>
+      {text.trimEnd()}
+    </pre>
   );
 }

@@ -1,16 +1,22 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { recall, remember } from "../storage.ts";
 
 /** The page follows the system until this is pressed. */
 export function ThemeButton(): VNode {
-  const [dark, setDark] = useState(matchMedia("(prefers-color-scheme: dark)").matches);
+  const [chosen, setChosen] = useState(() => recall("localStorage", "theme"));
+  useLayoutEffect(() => {
+    document.documentElement.style.colorScheme = chosen ?? "";
+  }, [chosen]);
+  const isDark = chosen ? chosen === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  const other = isDark ? "light" : "dark";
   function flip(): void {
-    document.documentElement.style.colorScheme = dark ? "light" : "dark";
-    setDark(!dark);
+    remember("localStorage", "theme", other);
+    setChosen(other);
   }
   return (
-    <button type="button" class="theme" onClick={flip} aria-label={`Use the ${dark ? "light" : "dark"} theme`}>
-      {dark ? "Light" : "Dark"}
+    <button type="button" class="theme" onClick={flip} aria-label={`Use the ${other} theme`}>
+      {isDark ? "Light" : "Dark"}
     </button>
   );
 }

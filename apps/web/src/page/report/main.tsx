@@ -1,0 +1,19 @@
+import type { ProjectReport } from "@squad/project";
+import { render } from "preact";
+import { readAddress } from "../address.ts";
+import { Page } from "./page.tsx";
+
+const report: ProjectReport = JSON.parse(document.getElementById("report")?.textContent ?? "");
+document.title = `${report.name}: Squad report`;
+render(<Page report={report} />, document.body.appendChild(document.createElement("div")));
+
+// The browser cannot find a section by an address that also holds a search.
+const namedSection = (): HTMLElement | null => document.getElementById(readAddress().view);
+if (readAddress().view !== "specs") namedSection()?.scrollIntoView();
+addEventListener("click", ({ target }) => {
+  if (!(target instanceof Element && target.closest("a[href]"))) return;
+  setTimeout(() => {
+    namedSection()?.focus({ preventScroll: true });
+    namedSection()?.scrollIntoView();
+  }, 50);
+});
