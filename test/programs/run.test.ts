@@ -23,7 +23,8 @@ test("a mixed team merges its tasks past a usage limit and a review that asks fo
   const { tasks, branch, usage } = JSON.parse(stdout);
   expect(tasks.map(({ status }) => status)).toEqual(["merged", "merged"]);
   expect(project.git("ls-tree", "--name-only", `${branch}:src`).trim()).toBe("a.txt\nb.txt");
-  const prompts = (program) => model.requests.filter((request) => request.program === program).map(({ prompt }) => prompt);
+  const prompts = (program) =>
+    model.requests.filter((request) => request.program === program).map(({ prompt }) => prompt);
   expect(prompts("copilot").map((prompt) => prompt.includes("# Review of task"))).toEqual([true, true, true]);
   expect(prompts("claude")).not.toEqual([]);
   expect(prompts("codex")).not.toEqual([]);

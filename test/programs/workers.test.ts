@@ -84,11 +84,20 @@ describe.each(NAMES)("%s", (program) => {
   test("gives its model a long prompt as it is, whatever signs it holds", async () => {
     const { model, attempt, put } = await setUp(program);
     put("notes.txt", "");
-    const lines = ["# Task T1: Use @scope/missing and @notes.txt", "/help", "!ls $(pwd) 長 a\\@b @ c", "filler ".repeat(20_000), "The end."];
+    const lines = [
+      "# Task T1: Use @scope/missing and @notes.txt",
+      "/help",
+      "!ls $(pwd) 長 a\\@b @ c",
+      "filler ".repeat(20_000),
+      "The end.",
+    ];
     const { ok, log } = await attempt({}, { prompt: lines.join("\n") }, { say: "Done." });
     expect(ok, log).toBe(true);
     const sent = model.requests[0].prompts.join("\n");
-    expect(lines.filter((line) => !sent.includes(line)).map((line) => line.slice(0, 50)), sent.slice(-300)).toEqual([]);
+    expect(
+      lines.filter((line) => !sent.includes(line)).map((line) => line.slice(0, 50)),
+      sent.slice(-300),
+    ).toEqual([]);
   });
 
   test("can remove a file, and leave a decision", async () => {
@@ -131,6 +140,7 @@ describe.each(NAMES)("%s", (program) => {
     expect(model.requests.at(-1).model).toContain("flash-lite");
     // Gemini CLI gives no usage for an attempt that is stopped.
     expect((stopped.usage?.inputTokens ?? 0) + next.usage.inputTokens).toBe(program === "gemini" ? 100 : 200);
-    if (program === "claude") expect(next.usage.costUsd).toBeCloseTo(2 * (await attempt(options, {}, { say: "Done." })).usage.costUsd, 6);
+    if (program === "claude")
+      expect(next.usage.costUsd).toBeCloseTo(2 * (await attempt(options, {}, { say: "Done." })).usage.costUsd, 6);
   });
 });

@@ -11,7 +11,10 @@ export interface Session {
 
 const STORED = /^([a-z]+):(\w[\w-]*):(\d+):(\d+)(?::(\d+\.\d+))?$/;
 
-export function writeSession(program: string, { id, counted: { inputTokens, outputTokens, costUsd } }: Session): string {
+export function writeSession(
+  program: string,
+  { id, counted: { inputTokens, outputTokens, costUsd } }: Session,
+): string {
   const cost = costUsd === null ? [] : [costUsd.toFixed(9)];
   return [program, id, Math.round(inputTokens), Math.round(outputTokens), ...cost].join(":");
 }
@@ -20,5 +23,8 @@ export function writeSession(program: string, { id, counted: { inputTokens, outp
 export function readSession(program: string, stored: string | undefined): Session | undefined {
   const [, owner, id = "", input, output, cost] = STORED.exec(stored ?? "") ?? [];
   if (owner !== program) return undefined;
-  return { id, counted: { inputTokens: Number(input), outputTokens: Number(output), costUsd: cost ? Number(cost) : null } };
+  return {
+    id,
+    counted: { inputTokens: Number(input), outputTokens: Number(output), costUsd: cost ? Number(cost) : null },
+  };
 }

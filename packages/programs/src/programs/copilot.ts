@@ -82,7 +82,9 @@ export const copilot: Program = {
   afterExit({ scratch }, to): void {
     try {
       const { modelMetrics } = v.parse(usageFile, JSON.parse(readFileSync(join(scratch, USAGE_FILE), "utf8")));
-      to.totals.tokens = total(Object.values(modelMetrics).map(({ usage }) => tokens(usage.inputTokens, usage.outputTokens)));
+      to.totals.tokens = total(
+        Object.values(modelMetrics).map(({ usage }) => tokens(usage.inputTokens, usage.outputTokens)),
+      );
     } catch {
       if (to.began) to.note("Copilot CLI gave no usage for this attempt.");
     }
