@@ -45,6 +45,7 @@ test.each([
   ["```\nPhase 1\n├── US1\n│   └── US3\n└── US2\n```", "T1 T3"],
   ["```\nUS2\n ↓\nUS3\n```", "T1 T4"],
   ["```\nPhase 3: US2     Phase 4: US3\n```", "T1"],
+  ["```mermaid\ngraph TD\nA[1단계] --> B[US2: Refund]\nA --> C[4단계]\nB --> C\n```", "T1 T4"],
   ["- Or sequentially: US1 → US2 → US3", "T1"],
   ["- T3 blocks T5", "T1 T3"],
 ])("with %j, the third story waits for %s", (words, expected) => {
@@ -104,6 +105,10 @@ test.each([
   ["depends_on", "---\ndepends_on: other\n---\n- [ ] T1 a\n", 2],
 ])("%s is a warning with its line", (_, text, line) => {
   expect(list(text).warnings).toMatchObject([{ path: "f/tasks.md", line }]);
+});
+
+test("a heading may hold a whole bullet", () => {
+  expect(list("### - [ ] T1 a\n### - [x] T2 b\n### - [ ] T3 c\n").order).toEqual({ T1: "", T3: "T1" });
 });
 
 test("a list that is saved inside a fence is read", () => {

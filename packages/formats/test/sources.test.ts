@@ -38,7 +38,7 @@ const TASK_MASTER = {
     {
       id: 2,
       title: "Café",
-      details: "In `src/cafe.ts`",
+      details: "In `src/cafe.ts`. Let cafe.ts use `fs/promises`.",
       status: "pending",
       dependencies: [1],
       subtasks: [{ id: 1, title: "Menu", status: "review" }],
@@ -82,7 +82,7 @@ const PHASE = ".planning/phases/02-auth";
 const GSD = {
   [`${PHASE}/02-01-PLAN.md`]: gsdPlan("wave: 1"),
   [`${PHASE}/02-auth-01-SUMMARY.md`]: "# Summary",
-  [`${PHASE}/02-02-PLAN.md`]: gsdPlan('wave: 1\ndepends_on: ["02-01"]\nfiles_modified: [a.ts]'),
+  [`${PHASE}/02-02-PLAN.md`]: gsdPlan('wave: 1\ndepends_on: ["02-01"]\nfiles_modified: [\n  a.ts\n]'),
   [`${PHASE}/02-03-PLAN.md`]: gsdPlan("wave: 1\ndepends_on: [2]"),
   [`${PHASE}/02-04-PLAN.md`]: gsdPlan("wave: 2\ndepends_on: []"),
   [`${PHASE}/02-RESEARCH.md`]: "# Research",

@@ -8,7 +8,7 @@ const OPENING = /^\ufeff?\s*?^---[ \t]*$/my;
 const CLOSING = /^(?:---|\.\.\.)[ \t]*$/gm;
 // Up to four words, in any script.
 const FIRST_KEY = /^["'$]?[\p{L}\p{M}\p{N}_.-]{1,80}( [\p{L}\p{M}\p{N}_.-]{1,80}){0,3}["']? *:/u;
-const ENTRY_START = /^(?=[^\s#-])/m;
+const ENTRY_START = /^(?=[^\s#\]}-])/m;
 const MOST_ENTRIES = 1000;
 
 /** Gives the front matter, and the offset at which the Markdown starts. */
@@ -37,7 +37,8 @@ export function readFrontMatter(text: string): { frontMatter: FrontMatter; bodyS
 
 function readEntry(entry: string): [string, unknown][] {
   try {
-    const value = load(entry, { schema: FAILSAFE_SCHEMA });
+    // People close a list of several lines at the margin, where strict YAML wants an indent.
+    const value = load(entry.replace(/^(?=[\]}])/gm, " "), { schema: FAILSAFE_SCHEMA });
     if (typeof value === "object" && value)
       return Object.entries(value).map(([key, item]) => [key.toLowerCase(), item]);
   } catch {

@@ -1,7 +1,7 @@
 import { readSpec, type SpecContent } from "./read-spec.ts";
 
-const POSSIBLE = /[#|] *\[.\]/;
-const HEADING = /^#{1,6} +\[[ ~/!>?-]\](?=[\s*])/gm;
+const POSSIBLE = /[#|] *(?:- )?\[.\]/;
+const HEADING = /^#{1,6} +(?:- )?\[[ ~/!>?-]\](?=[\s*])/gm;
 const TABLE_ROW = /^(?:\|.*)?\| *\[ \] *\|/gm;
 
 /** The boxes that are open and not optional, with those in headings and tables: they are work too. */

@@ -3,7 +3,7 @@ import { goalIn, type Heading } from "./headings.ts";
 import { idMaker, type ListItem } from "./list-items.ts";
 
 export const STORY = String.raw`(?:\bUS[- ]?|(?:\b(?:User )?Story|用户故事|使用者故事|用戶故事|ユーザーストーリー|사용자 스토리|Historia de Usuario|História de Usuário) ?#?)0*(\d+[a-z]?)(?![a-z\d])`;
-export const PHASE = String.raw`(?:\b(?:Phase|Fase|Stage|Chunk|Milestone)|阶段|階段|フェーズ|Фаза) ?(\d+(?:\.\d+)?[a-z]?)(?![a-z\d])`;
+export const PHASE = String.raw`(?:(?:\b(?:Phase|Fase|Stage|Chunk|Milestone)|阶段|階段|フェーズ|Фаза) ?|(?<![\d.])(?=\d{1,3} ?(?:단계|阶段|階段)))(\d+(?:\.\d+)?[a-z]?)(?![a-z\d])`;
 const [NAMES_STORY, NAMES_PHASE] = [new RegExp(STORY, "i"), new RegExp(PHASE, "i")];
 
 /** The heading of the story or phase that an item lies in. */

@@ -36,7 +36,7 @@ const HEADING = /^ {0,3}#{1,6}\s/;
 const ABOUT_THE_LIST =
   /^\P{L}*(?:(?:\p{L}+ )?validation checklist|task (?:completeness|format)|format validation|\p{L}+[- ]criteria|definition of done)/iu;
 const CONTINUATION = /^\s+(?![-*+>] |\d+[.)] |```|~~~|\||[*_]*[\p{L} ]{1,20}[*_]*:[*_]*(?:\s|$))\S/u;
-const BOX_HEADING = /^ {0,3}(#{1,6})[ \t]+(?=\[[ xX~/!>?-]\]\*?\s)/;
+const BOX_HEADING = /^ {0,3}(#{1,6})[ \t]+(?:- )?(?=\[[ xX~/!>?-]\]\*?\s)/;
 const BOX_CELL = /\| *(\[[ xX]\]) *(?=\|)/;
 
 export function readListText(text: string): ListText {

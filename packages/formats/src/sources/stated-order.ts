@@ -52,7 +52,7 @@ export function readStatedOrder<Name>(lines: string[], named: (words: string) =>
     return names;
   }
 
-  for (const [at, line] of lines.entries()) {
+  for (const [at, line] of withLabels(lines).entries()) {
     if (!line.trim() || ONLY_A_CHOICE.test(line)) continue;
     const cells = /^\s*\|.*\|.*\|\s*$/.test(line) && /[\p{L}]/u.test(line) ? line.split("|").slice(1, -1) : null;
     if (cells) {
@@ -99,4 +99,13 @@ export function readStatedOrder<Name>(lines: string[], named: (words: string) =>
   return stated
     .map(({ waiting, on }) => ({ waiting, on: on.filter((name) => !waiting.includes(name)) }))
     .filter(({ waiting, on }) => waiting.length > 0 && on.length > 0);
+}
+
+/** A Mermaid chart labels a node once, as in `C[US1]`, and from then on calls it `C`. */
+function withLabels(lines: string[]): string[] {
+  const nodes = lines.flatMap((line) => [...line.matchAll(/\b(\w{1,30})\[([^[\]]{1,200})\]/g)]);
+  const labels = new Map(nodes.map(([, node, label = ""]) => [node, label.replace(/[:：]/g, " ").replace(/ +/g, " ")]));
+  const labelled = (line: string): string =>
+    line.replace(/\b(\w+)(?:\[[^[\]]*\])?/g, (whole, node) => labels.get(node) ?? whole);
+  return lines.map((line) => (line.includes("-->") ? labelled(line) : line));
 }

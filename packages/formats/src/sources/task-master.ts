@@ -111,7 +111,7 @@ function readTag(path: string, { read, warn }: Reading): SourceTask[] {
         "Test strategy": testStrategy,
         Subtasks: steps.join("\n\n"),
       }),
-      files: [...new Set([title, description, details, ...steps].flatMap(filesInProse))],
+      files: filesInProse([title, description, details, ...steps].join("\n")),
       done,
       deferred: status === "deferred",
       after: [...new Set(named)].filter((other) => ids.has(other) && other !== id).map((other) => `${path}#${other}`),

@@ -46,7 +46,10 @@ export function filesInTask(text: string): string[] {
 
 /** The paths in the prose of a longer text. Its code and drawn trees name files that it does not change. */
 export function filesInProse(text: string): string[] {
-  return filesInTask(text.replace(/```[\s\S]*?(?:```|$)/g, ""));
+  // `fs/promises` is a module, and `a.ts` is the `src/a.ts` that the text also names.
+  const paths = filesInTask(text.replace(/```[\s\S]*?(?:```|$)/g, "")).filter((path) => !/\/[a-z][\w-]*$/.test(path));
+  const ends = new Set(paths.flatMap((path) => Array.from(path.matchAll(/\//g), ({ index }) => path.slice(index + 1))));
+  return paths.filter((path) => !ends.has(path));
 }
 
 /** "README.md in api/" is `api/README.md`. */
