@@ -1,5 +1,4 @@
 import { request } from "node:http";
-import { openProject } from "@squad/project";
 import { onTestFinished } from "vitest";
 import { servePage } from "../src/server/serve.ts";
 
@@ -11,9 +10,8 @@ interface Asking {
 
 /** Serves a project's page until the test ends. */
 export async function served(root: string) {
-  const project = await openProject(root);
-  const server = await servePage(project);
-  onTestFinished(() => server.close().then(project.close));
+  const server = await servePage(root);
+  onTestFinished(server.close);
   const { origin, searchParams } = new URL(server.url);
   const cookie = `squad-ui-${server.port}=${searchParams.get("token")}`;
   /** Sends the path and the headers exactly as they are given, which `fetch` would not. */

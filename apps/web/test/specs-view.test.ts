@@ -82,12 +82,12 @@ test("the tidy plan is applied without the unticked rows, and undone from either
   expect(files.snapshot()).toEqual(before);
 });
 
-test("a plan that has changed since it was shown is not applied", async () => {
+test("a plan that has changed since it was shown, here by a new protection in the config, is not applied", async () => {
   const files = untidyProject();
   const { page } = await visit(`${(await served(files.root)).url}#specs`);
   await page.getByRole("button", { name: "Untick all" }).click();
   await page.getByRole("button", { name: "Tick all" }).click();
-  files.write("specs/login.md", "# Login\n\n**Status:** In progress\n");
+  files.write(".squad/squad.config.json", JSON.stringify({ specs: { protect: ["specs/login.md"] } }));
   const before = files.snapshot();
   await page.getByRole("button", { name: "Apply to 2 items" }).click();
   await page.getByText("The project has changed").waitFor();

@@ -6,6 +6,7 @@ import { bodyLimit } from "hono/body-limit";
 import { contentPolicy } from "../content-policy.ts";
 import { htmlPage } from "../html-page.ts";
 import type { Failure } from "../protocol.ts";
+import type { Afresh } from "./afresh.ts";
 import { guard } from "./guard.ts";
 import { runRoutes } from "./run-routes.ts";
 import { specRoutes } from "./spec-routes.ts";
@@ -19,7 +20,15 @@ declare const LIVE_STYLE: string;
 const LARGEST_REQUEST = 16 * 1024 * 1024;
 const TOO_LARGE: Failure = { code: "too-large", message: "The request is larger than 16 MB." };
 
-export function createApp(project: Project, token: string, port: () => number): Hono {
+interface AppOptions {
+  /** Stays open, and so reads only what is new of each run. */
+  project: Project;
+  afresh: Afresh;
+  token: string;
+  port(): number;
+}
+
+export function createApp({ project, afresh, token, port }: AppOptions): Hono {
   const [script, style] = [LIVE_SCRIPT, LIVE_STYLE];
   const headers = {
     "Content-Security-Policy": contentPolicy(
@@ -47,8 +56,8 @@ export function createApp(project: Project, token: string, port: () => number): 
     .use(bodyLimit({ maxSize: LARGEST_REQUEST, onError: (context) => context.json(TOO_LARGE, 413) }))
     .get("/", (context) => context.html(`<!doctype html>\n${page}`))
     .route("/api", runRoutes(project))
-    .route("/api", specRoutes(project))
-    .route("/api", trashRoutes(project))
+    .route("/api", specRoutes(project.root, afresh))
+    .route("/api", trashRoutes(afresh))
     .onError((error, context) => {
       const failure: Failure = { code: isSquadError(error) ? error.code : "internal", message: messageOf(error) };
       return context.json(failure, isSquadError(error) ? 400 : 500);

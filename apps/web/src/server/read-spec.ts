@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { SquadError } from "@squad/errors";
 import { decode, hasSpecName } from "@squad/formats/internal";
@@ -24,7 +24,7 @@ export function readSpecText(root: string, given: string, file?: string): SpecTe
 /** Where a path really leads, which must be inside the project and outside git's own folder. */
 function locate(root: string, given: string): string {
   const written = projectPath(root, given);
-  const isThere = written && statSync(join(root, written), { throwIfNoEntry: false });
+  const isThere = written && existsSync(join(root, written));
   const real = isThere && projectPath(root, realpathSync(join(root, written)));
   if (!real || /(^|\/)\.git(\/|$)/i.test(real)) throw notASpec(given);
   return real;

@@ -4,7 +4,8 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { SquadError } from "@squad/errors";
-import type { Project } from "@squad/project";
+import { openProject } from "@squad/project";
+import type { Afresh } from "./afresh.ts";
 import { createApp } from "./app.ts";
 
 const LOOPBACK = "127.0.0.1";
@@ -18,11 +19,27 @@ export interface PageServer {
   close(): Promise<void>;
 }
 
-/** Serves the live page on loopback. Port 0 picks a free one. */
-export async function servePage(project: Project, wanted = 0): Promise<PageServer> {
+export interface PageOptions {
+  /** Default: 0, which picks a free one. */
+  port?: number | undefined;
+  onWarning?: (message: string) => void;
+}
+
+/** Serves the live page of the project that `folder` is in, on loopback. */
+export async function servePage(
+  folder: string,
+  { port: wanted = 0, onWarning }: PageOptions = {},
+): Promise<PageServer> {
+  const project = await openProject(folder, { onWarning });
+  const afresh: Afresh = async (use) => {
+    const opened = await openProject(project.root, { onWarning });
+    return use(opened).finally(opened.close);
+  };
   const token = randomBytes(24).toString("base64url");
   const port = (): number => bound;
-  const answer = getRequestListener(createApp(project, token, port).fetch, { overrideGlobalObjects: false });
+  const answer = getRequestListener(createApp({ project, afresh, token, port }).fetch, {
+    overrideGlobalObjects: false,
+  });
   const answering = new Set<Promise<void>>();
   const server = createServer((request, response) => {
     const answered = answer(request, response).finally(() => answering.delete(answered));
@@ -44,6 +61,7 @@ export async function servePage(project: Project, wanted = 0): Promise<PageServe
       server.close();
       server.closeAllConnections();
       await Promise.allSettled(answering);
+      await project.close();
     },
   };
 }

@@ -4,21 +4,25 @@ import type { Project } from "@squad/project";
 import { Hono } from "hono";
 import * as v from "valibot";
 import type { ShownPlan, Tidied } from "../protocol.ts";
+import type { Afresh } from "./afresh.ts";
 import { bodyOf, Name, queryOf } from "./input.ts";
 import { readSpecText } from "./read-spec.ts";
 
 const Choice = v.object({ planId: Name, unticked: v.array(Name) });
 
-export function specRoutes(project: Project): Hono {
+export function specRoutes(root: string, afresh: Afresh): Hono {
   return new Hono()
     .get("/tidy", async (context) => {
-      const { items, mend, planId } = await (await project.specs()).planTidy();
+      const { items, mend, planId } = await afresh(async (project) => (await project.specs()).planTidy());
       return context.json({ items, mend, planId } satisfies ShownPlan);
     })
-    .post("/tidy", async (context) => context.json(await tidy(project, await bodyOf(context, Choice))))
+    .post("/tidy", async (context) => {
+      const choice = await bodyOf(context, Choice);
+      return context.json(await afresh((project) => tidy(project, choice)));
+    })
     .get("/spec", (context) => {
       const { path, file } = queryOf(context, v.object({ path: Name, file: v.optional(Name) }));
-      return context.json(readSpecText(project.root, path, file));
+      return context.json(readSpecText(root, path, file));
     });
 }
 

@@ -6,8 +6,8 @@ import { openInBrowser } from "../report/open-in-browser.ts";
 
 const STOPS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
-export const ui: Handler<{ port?: number; open?: boolean }> = async ({ options, json, project, warn }) => {
-  const { url, port, close } = await servePage(await project(), options.port);
+export const ui: Handler<{ port?: number; open?: boolean }> = async ({ options, json, cwd, warn }) => {
+  const { url, port, close } = await servePage(cwd, { port: options.port, onWarning: warn });
   const stopped = new Promise<void>((resolve) => {
     // A second signal ends the process at once.
     const stop = (): void => {

@@ -20,14 +20,21 @@ interface Commenting {
 interface Props extends Commenting {
   where: { run: string; task: string };
   version: unknown;
+  /** Its files may change with no event to say so. */
+  isWorking: boolean;
 }
 
-export function Changes({ where, version, ...commenting }: Props): VNode {
+export function Changes({ where, version, isWorking, ...commenting }: Props): VNode {
   const diff = useLoaded<string>("diff", where, version);
   const files = useMemo(() => readPatch(diff.data ?? ""), [diff.data]);
   const outdated = commenting.comments.filter(
     (comment) =>
       !files.some(({ path, lines }) => path === comment.path && lines.some((line) => isOn(comment, path, line))),
+  );
+  const refresh = isWorking && (
+    <button type="button" aria-disabled={diff.isLoading} onClick={diff.reload}>
+      Refresh
+    </button>
   );
   return (
     <Loading loaded={diff} doing="Reading the changes">
@@ -41,11 +48,19 @@ export function Changes({ where, version, ...commenting }: Props): VNode {
             </Card>
           )}
           {files.length === 0 ? (
-            <p class="card blank">It has saved no changes yet.</p>
+            <div class="card blank">
+              <p>It has changed nothing yet.</p>
+              {refresh}
+            </div>
           ) : (
             <Card
               title={`${count(files.length, "file")} changed`}
-              aside={<span class="muted">Choose a line's number to comment on it.</span>}
+              aside={
+                <div class="actions">
+                  <span class="muted">Choose a line's number to comment on it.</span>
+                  {refresh}
+                </div>
+              }
             >
               <Paged items={files} size={20} noun="files">
                 {(shown): VNode[] =>

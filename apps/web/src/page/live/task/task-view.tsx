@@ -96,7 +96,13 @@ function Task({ shown, task, tab: named }: Props & { tab: string | undefined }):
         ))}
       </nav>
       {tab === "changes" && (
-        <Changes where={where} version={[task.work, task.steps.length]} comments={comments} onComments={setComments} />
+        <Changes
+          where={where}
+          version={[task.work, task.steps.length]}
+          isWorking={shown.stateOf(task) === "working"}
+          comments={comments}
+          onComments={setComments}
+        />
       )}
       {tab === "output" && <Output where={where} />}
       {tab === "prompt" && <Prompt where={where} version={[task.attempt, task.preparing]} />}
