@@ -6,7 +6,12 @@ import { skipsTmux, tmuxOf } from "../../../test/support/tmux.ts";
 const done = (name: string) => `---\nstatus: done\n---\n# ${name}\n`;
 
 function messy(more = {}) {
-  const project = tempProject({ "specs/a.md": done("A"), "specs/b.md": done("B"), "FIX_COMPLETE.md": "# Fixed\n", ...more });
+  const project = tempProject({
+    "specs/a.md": done("A"),
+    "specs/b.md": done("B"),
+    "FIX_COMPLETE.md": "# Fixed\n",
+    ...more,
+  });
   project.commit(30);
   return project;
 }
