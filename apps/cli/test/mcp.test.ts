@@ -110,6 +110,11 @@ test("answers about specs from a subfolder, and changes none", async () => {
   ]);
   expect((await call("check_specs")).findings[0]).toMatchObject({ rule: "broken-link", path: "specs/login.md" });
   expect((await call("check_specs", { since: "HEAD" })).total).toBe(0);
+  expect(await call("assess_specs", { path: "specs/login.md" })).toMatchObject({
+    byVerdict: { unknown: 1 },
+    specs: [{ path: "specs/login.md", verdict: "unknown", action: "keep" }],
+  });
+  expect((await call("assess_specs", { verdict: "done" })).specs).toEqual([]);
   expect(await call("check_gate", { path: "specs/old.md" })).toMatchObject({ verdict: "WARN" });
 
   const plan = await call("plan_cleanup", { olderThan: "90d" });
