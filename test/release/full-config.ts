@@ -20,6 +20,17 @@ export const FULL_CONFIG = {
     roots: ["specs"],
     protect: ["*-notes.md"],
     keepOrder: ["active", "reference"],
+    archive: "attic",
+    conventions: [
+      {
+        name: "jobs",
+        work: ["jobs"],
+        bundles: ["jobs/*"],
+        standing: ["jobs/rules.md"],
+        reports: ["logs"],
+        archive: "jobs/old",
+      },
+    ],
     threshold: 0.9,
     volatility: { window: "14d", highChanges: 6 },
     rules: { drift: "off" },
