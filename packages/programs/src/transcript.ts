@@ -1,3 +1,4 @@
+import { sep } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { Assignment, Usage, UsageLimit } from "@squad/run";
 import type { SessionTotals } from "./usage.ts";
@@ -59,16 +60,14 @@ export class Transcript {
   tool(name: string, input?: unknown): void {
     this.endMessage();
     this.goOn();
-    const call = `${name} ${subjectOf(input)}`
-      .replaceAll(`${this.to.folder}/`, "")
-      .replaceAll(`${this.to.folder}\\`, "");
+    const call = this.relative(`${name} ${subjectOf(input)}`);
     this.to.onOutput(`> ${this.oneLine(call, LONGEST_LINE)}\n`);
     this.show("tool", call);
   }
 
   /** Logs the end of what a tool gave. It is indented, so that no line of it can pass for the agent's own. */
   toolResult(text: string | undefined, failed: boolean): void {
-    const lines = this.clean(text ?? "")
+    const lines = this.clean(this.relative(text ?? ""))
       .split("\n")
       .filter((line) => line.trim() !== "");
     const kept = lines.slice(failed ? -LINES_OF_A_RESULT : -1).map((line) => clip(line, LONGEST_ACTIVITY));
@@ -108,6 +107,10 @@ export class Transcript {
 
   private show(kind: "tool" | "message" | "retry", text: string): void {
     this.to.onActivity?.({ kind, text: this.oneLine(text, LONGEST_ACTIVITY) });
+  }
+
+  private relative(text: string): string {
+    return text.replaceAll(this.to.folder + sep, "");
   }
 
   private clean(text: string): string {
