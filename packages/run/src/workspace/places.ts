@@ -58,7 +58,7 @@ export function takeSlot(folder = join(stateFolder(), "slots")): Slot {
   }
 }
 
-function isAlive(pid: number): boolean {
+export function isAlive(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch (error) {

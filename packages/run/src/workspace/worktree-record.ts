@@ -108,3 +108,11 @@ export class WorktreeRecord {
     }
   }
 }
+
+/** The worktrees that a run still has. `task` is null for one that holds nothing of its own. */
+export function leftWorktrees(runFolder: string): { top: string; task: Holding["task"] | null }[] {
+  return WorktreeRecord.namesIn(runFolder).map((name) => {
+    const { top, holding } = new WorktreeRecord(runFolder, name).read();
+    return { top, task: holding && existsSync(top) ? holding.task : null };
+  });
+}

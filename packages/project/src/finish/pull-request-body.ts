@@ -1,0 +1,83 @@
+import { type RunState, type TaskProgress, type Usage, whyUnmerged } from "@squad/run";
+import { count, shortener, some } from "@squad/words";
+
+// GitHub refuses a body of more than 65,536 characters.
+const LONGEST_BODY = 65_000;
+const LONGEST_SUMMARIES = [2000, 500, 150, 0];
+const MOST_TASKS_SHOWN = 150;
+
+/** `closes` are references such as `#12`. */
+export function pullRequestBody(run: RunState, closes: readonly string[]): string {
+  const merged = run.tasks.filter(({ state }) => state === "merged");
+  const short = shortener(run.ids);
+  const name = ({ id, title }: TaskProgress): string => `**${inert(short(id))}** ${oneLine(title, 200)}`;
+  const left = [
+    ...run.tasks.flatMap((task) => {
+      const why = whyUnmerged(run, task);
+      return why ? `- ${name(task)}: ${oneLine(why.reason, 200)}` : [];
+    }),
+    ...run.followUps.map(({ title, task }) => `- Follow-up from ${inert(short(task))}: ${oneLine(title, 200)}`),
+  ];
+  const bodyWith = (longest: number, most: number): string =>
+    [
+      `${merged.length} of ${count(run.tasks.length, "task")} done, one merge commit each.`,
+      ...section("Tasks", merged.map((task) => `- ${name(task)}${quoted(task.summary, longest)}`), most),
+      ...section("Checks", checksOf(merged, run, short), most),
+      ...section("Left to do", left, most),
+      ...section("Cost", run.usage ? [costOf(run.usage)] : [], most),
+      ...(closes.length > 0 ? [closes.map((issue) => `Closes ${issue}`).join("\n")] : []),
+    ].join("\n\n");
+  const bodies = LONGEST_SUMMARIES.map((longest) => bodyWith(longest, Number.POSITIVE_INFINITY));
+  return `${bodies.find((body) => body.length <= LONGEST_BODY) ?? bodyWith(0, MOST_TASKS_SHOWN / 2)}\n`;
+}
+
+function section(heading: string, lines: readonly string[], most: number): string[] {
+  const more = lines.length > most ? [`- and ${lines.length - most} more`] : [];
+  return lines.length > 0 ? [`## ${heading}`, [...lines.slice(0, most), ...more].join("\n")] : [];
+}
+
+function checksOf(merged: readonly TaskProgress[], run: RunState, short: (id: string) => string): string[] {
+  if (merged.length === 0) return [];
+  const which = (tasks: readonly TaskProgress[]): string =>
+    tasks.length === merged.length ? "every task" : inert(some(tasks.map(({ id }) => short(id)), 20));
+  const reviewers = [...new Set(merged.flatMap(({ approvedBy }) => approvedBy ?? []))];
+  const reviewed = reviewers.map(
+    (reviewer) => `- Reviewed and approved by ${reviewer === "me" ? "the person who ran it" : inert(reviewer)}: ${which(merged.filter(({ approvedBy }) => approvedBy === reviewer))}.`,
+  );
+  const isVerified = merged.some(({ commit }) => commit === run.tip) && run.tipPasses === true;
+  const drift = [...new Set(merged.flatMap((task) => task.drift))];
+  const ignored = [...new Set(merged.flatMap((task) => task.ignored))];
+  return [
+    isVerified ? `- Verified: the verify command passed on the tip of this branch, ${run.tip.slice(0, 12)}.` : "- Not verified: no verify command has passed on the tip of this branch.",
+    ...(reviewed.length > 0 ? reviewed : ["- Not reviewed."]),
+    ...(drift.length > 0 ? [`- Changed by tasks that did not declare them: ${inert(some(drift, 20))}.`] : []),
+    ...(ignored.length > 0 ? [`- Written, but not on this branch, as git ignores them: ${inert(some(ignored, 20))}.`] : []),
+  ];
+}
+
+function costOf({ inputTokens, outputTokens, costUsd }: Usage): string {
+  const tokens = `${inputTokens.toLocaleString("en-US")} input and ${outputTokens.toLocaleString("en-US")} output tokens`;
+  return costUsd === null ? `${tokens}.` : `$${costUsd.toFixed(2)}, for ${tokens}.`;
+}
+
+function quoted(summary: string | null, longest: number): string {
+  if (!summary?.trim() || longest === 0) return "";
+  return `\n${inert(cut(summary.trim(), longest)).replace(/\r\n?/g, "\n").replace(/^/gm, "  > ")}`;
+}
+
+function oneLine(text: string, longest: number): string {
+  return inert(cut(text.replace(/\s+/g, " ").trim(), longest));
+}
+
+function cut(text: string, longest: number): string {
+  const letters = [...text];
+  return letters.length > longest ? `${letters.slice(0, longest - 1).join("")}…` : text;
+}
+
+/** An agent's words must close no issue, notify nobody, and hide nothing in HTML. Code spans do none of these. */
+function inert(text: string): string {
+  const isClosing = /\b(close[sd]?|fix(?:e[sd])?|resolve[sd]?)(:?\s+)(?=[\w./-]*#\d|GH-\d|https?:)/gi;
+  return text
+    .replace(isClosing, "$1$2issue ")
+    .replace(/`[^`\n]+`|<|(?<![\w`])@[\w/-]+/g, (found) => (found === "<" ? "&lt;" : found[0] === "@" ? `\`${found}\`` : found));
+}
