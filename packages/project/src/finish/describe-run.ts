@@ -37,7 +37,20 @@ export async function textOf(context: Context, run: RunState): Promise<PullReque
   const repository = await context.repository();
   const remotes = repository ? [...(await readRemotes(repository)).urls.values()] : [];
   const closes = closedIssues(context, run).map((issue) => referenceTo(issue, remotes));
-  return { run: run.name, branch: run.branch, title: mask(title), body: mask(pullRequestBody(run, closes)) };
+  return { run: run.name, branch: run.branch, title: mask(title), body: mask(pullRequestBody(run, { isVerified: await isTipVerified(context, run), closes })) };
+}
+
+/** A run can be resumed with or without a verify command, so only its log says what held for the last merge. */
+async function isTipVerified(context: Context, { name, cursor, tip }: RunState): Promise<boolean> {
+  let [verifies, verifiedTip] = [false, ""];
+  for await (const events of context.project().followRun(name)) {
+    for (const event of events.filter(({ seq }) => seq <= cursor)) {
+      if (event.type === "started") verifies = event.rules.verifies;
+      if (event.type === "merged" && verifies) verifiedTip = event.tip;
+    }
+    if ((events.at(-1)?.seq ?? 0) >= cursor) break;
+  }
+  return verifiedTip === tip;
 }
 
 /** The one task's title, else the epic's, else the heading of the spec, else the run's name. */

@@ -6,8 +6,14 @@ const LONGEST_BODY = 65_000;
 const LONGEST_SUMMARIES = [2000, 500, 150, 0];
 const MOST_TASKS_SHOWN = 150;
 
-/** `closes` are references such as `#12`. */
-export function pullRequestBody(run: RunState, closes: readonly string[]): string {
+export interface RunFacts {
+  /** Whether verify passed on the branch's tip. */
+  isVerified: boolean;
+  /** References such as `#12`. */
+  closes: readonly string[];
+}
+
+export function pullRequestBody(run: RunState, { isVerified, closes }: RunFacts): string {
   const merged = run.tasks.filter(({ state }) => state === "merged");
   const short = shortener(run.ids);
   const name = ({ id, title }: TaskProgress): string => `**${inert(short(id))}** ${oneLine(title, 200)}`;
@@ -22,7 +28,7 @@ export function pullRequestBody(run: RunState, closes: readonly string[]): strin
     [
       `${merged.length} of ${count(run.tasks.length, "task")} done, one merge commit each.`,
       ...section("Tasks", merged.map((task) => `- ${name(task)}${quoted(task.summary, longest)}`), most),
-      ...section("Checks", checksOf(merged, run, short), most),
+      ...section("Checks", checksOf(merged, isVerified ? run.tip : null, short), most),
       ...section("Left to do", left, most),
       ...section("Cost", run.usage ? [costOf(run.usage)] : [], most),
       ...(closes.length > 0 ? [closes.map((issue) => `Closes ${issue}`).join("\n")] : []),
@@ -36,7 +42,7 @@ function section(heading: string, lines: readonly string[], most: number): strin
   return lines.length > 0 ? [`## ${heading}`, [...lines.slice(0, most), ...more].join("\n")] : [];
 }
 
-function checksOf(merged: readonly TaskProgress[], run: RunState, short: (id: string) => string): string[] {
+function checksOf(merged: readonly TaskProgress[], verifiedTip: string | null, short: (id: string) => string): string[] {
   if (merged.length === 0) return [];
   const which = (tasks: readonly TaskProgress[]): string =>
     tasks.length === merged.length ? "every task" : inert(some(tasks.map(({ id }) => short(id)), 20));
@@ -44,11 +50,11 @@ function checksOf(merged: readonly TaskProgress[], run: RunState, short: (id: st
   const reviewed = reviewers.map(
     (reviewer) => `- Reviewed and approved by ${reviewer === "me" ? "the person who ran it" : inert(reviewer)}: ${which(merged.filter(({ approvedBy }) => approvedBy === reviewer))}.`,
   );
-  const isVerified = merged.some(({ commit }) => commit === run.tip) && run.tipPasses === true;
+  
   const drift = [...new Set(merged.flatMap((task) => task.drift))];
   const ignored = [...new Set(merged.flatMap((task) => task.ignored))];
   return [
-    isVerified ? `- Verified: the verify command passed on the tip of this branch, ${run.tip.slice(0, 12)}.` : "- Not verified: no verify command has passed on the tip of this branch.",
+    verifiedTip ? `- Verified: the verify command passed on the tip of this branch, ${verifiedTip.slice(0, 12)}.` : "- Not verified: no verify command has passed on the tip of this branch.",
     ...(reviewed.length > 0 ? reviewed : ["- Not reviewed."]),
     ...(drift.length > 0 ? [`- Changed by tasks that did not declare them: ${inert(some(drift, 20))}.`] : []),
     ...(ignored.length > 0 ? [`- Written, but not on this branch, as git ignores them: ${inert(some(ignored, 20))}.`] : []),

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { readCheckout } from "@squad/git/internal";
-import { someOf, toProject, type WorkspaceContext } from "./context.ts";
+import { someOf } from "../state/views.ts";
+import { toProject, type WorkspaceContext } from "./context.ts";
 import { type Stamps, stampOf } from "./disk.ts";
 
 export interface CheckoutSnapshot {

@@ -3,7 +3,7 @@ import type { Branches } from "@squad/git";
 import type { Signer } from "@squad/git/internal";
 import type { WorkspaceOptions } from "./workspace.ts";
 
-const MOST_NAMED = 5;
+
 
 /** What the parts of a workspace share. Among them, paths are from the top of the working tree. */
 export interface WorkspaceContext {
@@ -26,7 +26,3 @@ export function toTop({ options }: WorkspaceContext, file: string): string {
   return posix.join(options.repository.prefix, file);
 }
 
-export function someOf(names: readonly string[]): string {
-  const more = names.length - MOST_NAMED;
-  return names.slice(0, MOST_NAMED).join(", ") + (more > 0 ? ` and ${more} more` : "");
-}
