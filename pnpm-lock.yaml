@@ -668,16 +668,28 @@ importers:
       '@squad/undo':
         specifier: workspace:^
         version: link:../undo
+      '@squad/words':
+        specifier: workspace:^
+        version: link:../words
       diff:
         specifier: ^8.0.4
         version: 8.0.4
+      valibot:
+        specifier: ^1.6.0
+        version: 1.6.0(typescript@5.9.3)
       which:
         specifier: ^5.0.0
         version: 5.0.0
+      write-file-atomic:
+        specifier: ^6.0.0
+        version: 6.0.0
     devDependencies:
       '@types/which':
         specifier: ^3.0.4
         version: 3.0.4
+      '@types/write-file-atomic':
+        specifier: ^4.0.3
+        version: 4.0.3
 
   packages/registry:
     dependencies:

@@ -101,11 +101,22 @@ const STORIES: Record<string, (string | Record<string, string>)[]> = {
     "team score",
     "team report",
     "task reopen form",
+    "agent remove ada",
     "task export",
     "store show",
     "store reopen --apply",
   ],
-  run: [`team run ${TASKS} --agents ada --exec "echo done > list.txt"`, "team watch", "team report"],
+  run: [
+    `team run ${TASKS} --agents ada --exec "echo done > list.txt"`,
+    "team watch",
+    "team report",
+    "team finish",
+    "team clean --apply",
+  ],
+  draft: [
+    { "draft.sh": 'echo "- [ ] T1 Add src/timer.js" > "$SQUAD_DRAFT_DIR/tasks.md"\n' },
+    `team draft Timers --exec "sh $SQUAD_ROOT/draft.sh"`,
+  ],
   agents: [
     { ...TEAM_FILES, ".squad/decisions/inbox/rev-tests.md": "# Test each timer\nThey drift.\n" },
     "config show",

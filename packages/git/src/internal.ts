@@ -1,7 +1,9 @@
 // For Squad's own packages. Nothing here is promised to stay.
 export { type CheckoutState, listIncluded, readCheckout } from "./checkout.ts";
+export { commitFiles } from "./commit-files.ts";
 export { independentCommits, mergeBase, readDiff } from "./commits.ts";
 export { formerNames, listCommits, readCommits } from "./history.ts";
+export { currentBranch, listBranchRefs, pushBranch, readRemotes } from "./refs.ts";
 export {
   folderAt,
   formerFolders,

@@ -25,8 +25,23 @@ export async function currentBranch({ folder }: Repository): Promise<string | nu
 }
 
 /** Each remote's address by its name, and the remote that git is set to push to. */
-export async function readRemotes({ folder }: Repository): Promise<{ urls: Map<string, string>; pushDefault: string | null }> {
+export async function readRemotes({
+  folder,
+}: Repository): Promise<{ urls: Map<string, string>; pushDefault: string | null }> {
   const settings = (await askGit(folder, ["config", "--get-regexp", "^remote\\.(.*\\.url|pushdefault)$"])) ?? "";
-  const urls = new Map(Array.from(settings.matchAll(/^remote\.(\S+)\.url (.*)/gm), ([, name = "", url = ""]) => [name, url]));
+  const urls = new Map(
+    Array.from(settings.matchAll(/^remote\.(\S+)\.url (.*)/gm), ([, name = "", url = ""]) => [name, url]),
+  );
   return { urls, pushDefault: /^remote\.pushdefault (.*)/m.exec(settings)?.[1] ?? null };
+}
+
+/** Never by force, and with nothing besides. The user's `pre-push` hook runs. */
+export async function pushBranch(
+  { folder }: Repository,
+  remote: string,
+  branch: string,
+  commit: string,
+): Promise<void> {
+  const alone = ["--quiet", "--no-follow-tags", "--recurse-submodules=no"];
+  await runGit(folder, ["push", ...alone, "--", remote, `${commit}:refs/heads/${branch}`]);
 }

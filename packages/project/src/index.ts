@@ -1,5 +1,16 @@
 export type { Diagnosis, Overview } from "./config/part.ts";
 export type { Progress } from "./context.ts";
+export { DraftError, type DraftErrorCode } from "./draft/draft-error.ts";
+export type { DraftOptions, DraftResult } from "./draft/part.ts";
+export { FinishError, type FinishErrorCode } from "./finish/finish-error.ts";
+export type {
+  OpenedPullRequest,
+  PullRequestOptions,
+  PullRequestPlan,
+  PullRequestText,
+  RunCleanPlan,
+  RunLeftovers,
+} from "./finish/part.ts";
 export { openProject, type Project } from "./open-project.ts";
 export type { ProgramDiagnosis } from "./programs/diagnose.ts";
 export { ProjectError } from "./project-error.ts";

@@ -2,6 +2,8 @@ import { realpathSync, statSync } from "node:fs";
 import { findProjectRoot, type Layout, layoutOf } from "@squad/config";
 import { type ConfigPart, configPart } from "./config/part.ts";
 import { type Context, once, type ProjectOptions } from "./context.ts";
+import { type DraftPart, draftPart } from "./draft/part.ts";
+import { type FinishPart, finishPart } from "./finish/part.ts";
 import { type ProgressPart, progressPart } from "./progress/part.ts";
 import { ProjectError } from "./project-error.ts";
 import { type ReportPart, reportPart } from "./report/part.ts";
@@ -20,6 +22,8 @@ export interface Project
     TeamPart,
     StorePart,
     RunPart,
+    DraftPart,
+    FinishPart,
     ReportPart,
     RuntimePart {
   root: string;
@@ -60,6 +64,8 @@ export async function openProject(folder: string, options: ProjectOptions = {}):
     ...teamPart(context),
     ...storePart(context),
     ...runPart(context),
+    ...draftPart(context),
+    ...finishPart(context),
     ...reportPart(context),
     ...runtimePart(context),
     async close(): Promise<void> {

@@ -32,8 +32,20 @@ test("an idea becomes a folder, as one operation, and nothing else is taken over
   const before = folder.snapshot();
   const worker = writing({ "spec.md": "# Reminders\n", "tasks.md": EXAMPLE_LIST, "../../README.md": "meddling" });
   const { path, plan, written } = await project.draft("Let people set a $(reminder)", { worker });
-  expect([path, written, calls.length, warnings]).toEqual(["specs/008-people-set-reminder", [`${path}/spec.md`, `${path}/tasks.md`], 1, []]);
-  expect(plan.waves.map((wave) => wave.map(({ id }) => id.slice(-1)).sort().join(""))).toEqual(["1", "235", "4", "6"]);
+  expect([path, written, calls.length, warnings]).toEqual([
+    "specs/008-people-set-reminder",
+    [`${path}/spec.md`, `${path}/tasks.md`],
+    1,
+    [],
+  ]);
+  expect(
+    plan.waves.map((wave) =>
+      wave
+        .map(({ id }) => id.slice(-1))
+        .sort()
+        .join(""),
+    ),
+  ).toEqual(["1", "235", "4", "6"]);
   expect(folder.read("README.md")).toBe("# Shop\n");
   await project.undo();
   expect([folder.snapshot(), folder.git("worktree", "list").trim().split("\n").length]).toEqual([before, 1]);
@@ -53,7 +65,9 @@ test.each([
 
 test("after three tries nothing is written, and the agent's files are kept", async () => {
   const { folder, project, calls, writing } = await setUp();
-  await expect(project.draft("Idea", { worker: writing({ "spec.md": "mine" }) })).rejects.toMatchObject({ code: "draft-failed" });
+  await expect(project.draft("Idea", { worker: writing({ "spec.md": "mine" }) })).rejects.toMatchObject({
+    code: "draft-failed",
+  });
   const [kept] = readdirSync(folder.path(".git/squad/drafts"));
   expect([calls.length, folder.has("specs")]).toEqual([3, false]);
   expect(folder.read(`.git/squad/drafts/${kept}/unfinished/specs/001-idea/spec.md`)).toBe("mine");
@@ -81,7 +95,10 @@ test("a list is given as the checkout has it, and rewritten only on apply, with 
 
 test("of a list at the root, only the list is taken over", async () => {
   const { folder, project, writing } = await setUp({ "tasks.md": "- [ ] T1 Write a\n" });
-  const { path, written } = await project.draft("tasks.md", { worker: writing({ "tasks.md": LIST, "a.txt": "a" }), apply: true });
+  const { path, written } = await project.draft("tasks.md", {
+    worker: writing({ "tasks.md": LIST, "a.txt": "a" }),
+    apply: true,
+  });
   expect([path, written, folder.has("a.txt")]).toEqual(["tasks.md", ["tasks.md"], false]);
 });
 
@@ -92,7 +109,10 @@ test("a spec that is not committed gets a folder for its tasks", async () => {
     worktree.write("specs/login/tasks.md", worktree.read("specs/login.md") + LIST);
     symlinkSync(folder.path("README.md"), worktree.path("specs/login/link.md"));
   });
-  expect(await project.draft("specs/login.md", { worker })).toMatchObject({ path: "specs/login", written: ["specs/login/tasks.md"] });
+  expect(await project.draft("specs/login.md", { worker })).toMatchObject({
+    path: "specs/login",
+    written: ["specs/login/tasks.md"],
+  });
 });
 
 test.each(["", "specs/missing.md", "..", "."])("%j is refused before any agent runs", async (given) => {
@@ -103,9 +123,14 @@ test.each(["", "specs/missing.md", "..", "."])("%j is refused before any agent r
 
 test("a run commits an uncommitted draft on its own branch, and ticks it there", async () => {
   const { folder, project, writing } = await setUp();
-  const { path, written } = await project.draft("Idea", { worker: writing({ "spec.md": "# Idea\n", "tasks.md": LIST }) });
+  const { path, written } = await project.draft("Idea", {
+    worker: writing({ "spec.md": "# Idea\n", "tasks.md": LIST }),
+  });
   const status = folder.git("status", "--porcelain", "--branch");
-  const { branch, draft } = await project.run([path], { agents: ["ada"], exec: 'case $SQUAD_TASK_ID in *1) f=a;; *) f=b;; esac; echo x > $f.txt' });
+  const { branch, draft } = await project.run([path], {
+    agents: ["ada"],
+    exec: "case $SQUAD_TASK_ID in *1) f=a;; *) f=b;; esac; echo x > $f.txt",
+  });
   expect([draft, folder.git("status", "--porcelain", "--branch")]).toEqual([written, status]);
   folder.git("stash", "push", "--include-untracked", "--", ...written);
   folder.git("merge", `${branch}`);

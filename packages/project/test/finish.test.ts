@@ -22,17 +22,28 @@ test("the text has each task's summary, the checks and what is left, and an agen
   const { title, body } = await project.finish();
   expect(title).toBe("Greetings");
   expect(body).toContain("- **T1** Write `T1.txt`\n  > Fixes issue #7 for `@someone` &lt;!-- `a<b`\n");
-  expect(body).toMatch(/^1 of 2 tasks done.*- Verified: .*- Not reviewed.*## Left to do\n\n- \*\*T2\*\* .*verify.*Translate it/s);
+  expect(body).toMatch(
+    /^1 of 2 tasks done.*- Verified: .*- Not reviewed.*## Left to do\n\n- \*\*T2\*\* .*verify.*Translate it/s,
+  );
   await expect(project.finish("other")).rejects.toMatchObject({ code: "no-such-run" });
 });
 
 test("only the issues that merged are closed, each in its own repository", async () => {
-  const issue = (number: number, home: string) => ({ number, title: `Do ${number}`, state: "OPEN", body: "", url: `https://example.com/${home}/issues/${number}` });
+  const issue = (number: number, home: string) => ({
+    number,
+    title: `Do ${number}`,
+    state: "OPEN",
+    body: "",
+    url: `https://example.com/${home}/issues/${number}`,
+  });
   const issues = JSON.stringify([issue(1, "us/app"), issue(2, "us/app"), issue(3, "us/plans")]);
   const { folder, project } = await afterRun(`${WRITE}; test $T != 2`, { "issues.json": issues });
   folder.git("remote", "add", "origin", "git@example.com:Us/app.git");
   const { body } = await project.finish();
-  expect([body.match(/^Closes .*/gm), body.includes("- Not verified")]).toEqual([["Closes #1", "Closes us/plans#3"], true]);
+  expect([body.match(/^Closes .*/gm), body.includes("- Not verified")]).toEqual([
+    ["Closes #1", "Closes us/plans#3"],
+    true,
+  ]);
 });
 
 test("the branch is pushed and its pull request opened, then updated", async () => {
@@ -57,7 +68,10 @@ esac`,
   expect(folder.git("ls-remote", "hub", "squad/f")).toBe("");
   expect(await project.openPullRequest(plan)).toEqual({ url: "https://example.com/pull/1", created: true });
   expect(await project.openPullRequest(plan)).toEqual({ url: "https://example.com/pull/1", created: false });
-  expect([folder.git("ls-remote", "hub", "squad/f").split("\t")[0], folder.read("../body")]).toEqual([plan.commit, plan.body]);
+  expect([folder.git("ls-remote", "hub", "squad/f").split("\t")[0], folder.read("../body")]).toEqual([
+    plan.commit,
+    plan.body,
+  ]);
   expect(folder.read("../calls").match(/^pr (create|edit).*/gm)).toEqual([
     "pr create --head squad/f --base main --title Greetings --body-file -",
     "pr edit https://example.com/pull/1 --title Greetings --body-file -",
@@ -68,7 +82,10 @@ esac`,
 });
 
 test("cleaning takes logs and merged branches, never unmerged work, and is undone", async () => {
-  const { folder, project } = await afterRun(`${WRITE}; echo said; echo x > kept.tmp; test $T = T1`, { "f/tasks.md": LIST, ".gitignore": "*.tmp\n" });
+  const { folder, project } = await afterRun(`${WRITE}; echo said; echo x > kept.tmp; test $T = T1`, {
+    "f/tasks.md": LIST,
+    ".gitignore": "*.tmp\n",
+  });
   const branches = () => folder.git("branch", "--format=%(refname:short) %(objectname)");
   const early = await project.planRunClean();
   expect(early.runs[0]?.branches).toEqual([]);

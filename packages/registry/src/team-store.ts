@@ -109,6 +109,8 @@ export interface TeamWriter extends TeamReader {
   addDependencies(dependencies: readonly Dependency[]): Promise<void>;
   removeDependencies(dependencies: readonly Dependency[]): Promise<void>;
   putAgents(agents: readonly AgentRecord[]): Promise<void>;
+  /** Squad's own stores have it. */
+  removeAgent?(name: string): Promise<void>;
   putSession(session: SessionRecord): Promise<void>;
   /** Its tasks must be stored already. */
   putPlan(session: number, plan: readonly PlanEntry[]): Promise<void>;

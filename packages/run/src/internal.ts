@@ -3,9 +3,13 @@
 export { commandWorker } from "./command-worker.ts";
 export { type DriverOptions, RunDriver, type RunJournal } from "./driver.ts";
 export { type AttemptRequest, type AttemptTools, type AttemptWatch, performAttempt } from "./jobs/attempt.ts";
+export { callWorker } from "./jobs/call-worker.ts";
+export { isCheck } from "./jobs/check-task.ts";
 export { mergesAmong } from "./jobs/commit-message.ts";
+export { disarmMarkers } from "./jobs/markers.ts";
 export type { TaskBrief } from "./jobs/prompt.ts";
 export { RunJobs, type RunJobsOptions } from "./jobs/run-jobs.ts";
+export { TaskLog } from "./jobs/task-log.ts";
 export type { AttemptResult } from "./loop/jobs.ts";
 export { RUN_LOG_VERSION } from "./state/events.ts";
 export { awaitsApproval } from "./state/requests.ts";

@@ -1,3 +1,4 @@
+import { ownIdentity } from "@squad/processes";
 import { expect, test } from "vitest";
 import { tempProject } from "#testing";
 import { missingInstallHint } from "../src/workspace/index.ts";
@@ -87,7 +88,7 @@ test("only ignored files that .worktreeinclude names are copied in", async () =>
 });
 
 test("a slot is the lowest number that no live process holds", () => {
-  const { root } = tempProject({ "1.4194999.gone": "" }, { git: false });
+  const { root } = tempProject({ [`1.${ownIdentity().replace(/\w+$/, "earlier")}.gone`]: "" }, { git: false });
   const [first, second] = [takeSlot(root), takeSlot(root)];
   first.release();
   expect([first.number, second.number, takeSlot(root).number, takeSlot(root).number]).toEqual([1, 2, 1, 3]);

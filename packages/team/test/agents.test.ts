@@ -84,3 +84,20 @@ test("agents with a charter need no registering", async () => {
   expect(await t.agents.list()).toMatchObject([{ name: "dev", role: "Developer", state: "idle" }]);
   expect(await t.next("dev")).toBe("a");
 });
+
+test("an agent is removed only if it has no charter and is not at work", async () => {
+  const { agents, tasks, add, register, next, wait } = await tempTeam(
+    {},
+    { charteredAgents: [{ name: "lead", role: "" }] },
+  );
+  await add({ a: {} });
+  await register("ada", "bo");
+  await next("ada");
+  await expect(agents.remove("lead")).rejects.toMatchObject({ code: "bad-input" });
+  await expect(agents.remove("ada")).rejects.toMatchObject({ code: "agent-busy" });
+  wait(11);
+  expect((await agents.remove("ada")).released).toBe("a");
+  await expect(agents.remove("ada")).rejects.toMatchObject({ code: "no-such-agent" });
+  expect((await agents.list()).map(({ name }) => name)).toEqual(["bo", "lead"]);
+  expect((await tasks.claim({ agent: "bo" })).task.id).toBe("a");
+});

@@ -26,10 +26,18 @@ export async function readList(root: string, list: string): Promise<ListReading>
   const store = await openTeamStore({ file: ":memory:" });
   try {
     const team = createTeam({ store, root });
-    return { plan: await team.plan([list]), tasks: (await team.plan([list], { all: true })).waves.flat(), problem: null };
+    return {
+      plan: await team.plan([list]),
+      tasks: (await team.plan([list], { all: true })).waves.flat(),
+      problem: null,
+    };
   } catch (error) {
     if (!isSquadError(error)) throw error;
-    return { plan: null, tasks: [], problem: error.code === "no-such-target" ? `There is no list in ${list}.` : error.message };
+    return {
+      plan: null,
+      tasks: [],
+      problem: error.code === "no-such-target" ? `There is no list in ${list}.` : error.message,
+    };
   } finally {
     await store.close();
   }
@@ -46,10 +54,16 @@ export function faultsOf(list: string, { plan, tasks, problem }: ListReading, be
   const named = (ids: string[]): string => some(ids.map(own), MOST_NAMED);
   const open = plan.waves.flat();
   const fatal = [
-    ...(tasks.length === 0 && plan.blocked.length === 0 ? [`${list} has no task. Each is a line that starts with "- [ ] T001".`] : []),
-    ...(!before && tasks.length > 0 && open.length === 0 && plan.blocked.length === 0 ? [`Every box in ${list} is ticked. Leave them open.`] : []),
+    ...(tasks.length === 0 && plan.blocked.length === 0
+      ? [`${list} has no task. Each is a line that starts with "- [ ] T001".`]
+      : []),
+    ...(!before && tasks.length > 0 && open.length === 0 && plan.blocked.length === 0
+      ? [`Every box in ${list} is ticked. Leave them open.`]
+      : []),
     ...plan.blockers.flatMap(({ id, waitsFor, onHold }) =>
-      onHold || before?.plan?.blocked.includes(id) ? [] : `${own(id)} waits for ${named(waitsFor)}, which cannot be done first.`,
+      onHold || before?.plan?.blocked.includes(id)
+        ? []
+        : `${own(id)} waits for ${named(waitsFor)}, which cannot be done first.`,
     ),
   ];
   const warned = (plan.warnings ?? []).map(({ path, line, message }) => `${path}:${line}: ${message}`);
@@ -65,7 +79,9 @@ export function faultsOf(list: string, { plan, tasks, problem }: ListReading, be
     ...(wasSound ? [] : warned),
     ...(fileless.length > 0 ? [`These tasks name no file, so they may collide with others: ${named(fileless)}.`] : []),
     ...(lost.length > 0 ? [`These tasks are gone from the list: ${named(lost.map(({ id }) => id))}.`] : []),
-    ...(before?.plan && ticked(before) !== ticked({ plan, tasks }) ? ["The boxes that are ticked are not the same as before."] : []),
+    ...(before?.plan && ticked(before) !== ticked({ plan, tasks })
+      ? ["The boxes that are ticked are not the same as before."]
+      : []),
   ];
   return { fatal: [...fatal, ...(wasSound ? warned : [])], minor };
 }

@@ -1,4 +1,13 @@
-import { type Dirent, existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  type Dirent,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { foldersAbove, inFolder } from "@squad/paths";
 
@@ -20,7 +29,12 @@ export function readFiles(root: string, path: string): Files | null {
     const kind = kindOf(next);
     if (kind?.isDirectory()) {
       const names = readdirSync(join(root, next)).filter((name) => name !== ".git" && name !== "node_modules");
-      pending.push(...names.sort().reverse().map((name) => inFolder(next, name)));
+      pending.push(
+        ...names
+          .sort()
+          .reverse()
+          .map((name) => inFolder(next, name)),
+      );
     } else if (kind?.isFile()) {
       room -= lstatSync(join(root, next)).size;
       if (room < 0 || files.size === MOST_FILES) return null;
@@ -32,7 +46,9 @@ export function readFiles(root: string, path: string): Files | null {
 
 /** In a folder of Squad's own, makes `path` hold just these files. A link on the way is replaced, never followed. */
 export function replaceFiles(root: string, path: string, files: Files): void {
-  const link = foldersAbove(path).find((folder) => lstatSync(join(root, folder), { throwIfNoEntry: false })?.isDirectory() === false);
+  const link = foldersAbove(path).find(
+    (folder) => lstatSync(join(root, folder), { throwIfNoEntry: false })?.isDirectory() === false,
+  );
   if (link || existsSync(dirname(join(root, path)))) rmSync(join(root, link ?? path), { recursive: true, force: true });
   for (const [file, bytes] of files) {
     mkdirSync(dirname(join(root, file)), { recursive: true });

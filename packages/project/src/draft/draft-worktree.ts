@@ -1,14 +1,19 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Repository } from "@squad/git";
-import { isAlive, openWorkspace, type ScratchCheckout, type Workspace } from "@squad/run/internal";
+import { isRunning, ownIdentity } from "@squad/processes";
+import { openWorkspace, type ScratchCheckout, type Workspace } from "@squad/run/internal";
 import * as v from "valibot";
 import type { Context } from "../context.ts";
 import { worktreesFolderOf } from "../run/worktrees-folder.ts";
 import { type Files, readFiles, replaceFiles } from "./draft-files.ts";
 
-const NAME = /^draft-(\d+)-\w+$/;
-const Place = v.pipe(v.string(), v.parseJson(), v.object({ version: v.literal(1), folder: v.string(), path: v.string() }));
+const NAME = /^draft-(\d+-\w+-\w+)-\w+$/;
+const Place = v.pipe(
+  v.string(),
+  v.parseJson(),
+  v.object({ version: v.literal(1), folder: v.string(), path: v.string() }),
+);
 
 /** Where one draft is written: a worktree, and a folder in `drafts/` for its prompt and log. */
 export interface DraftingPlace extends ScratchCheckout {
@@ -30,14 +35,14 @@ export async function inDraftWorktree<T>(
     openWorkspace({ repository, run: basename(runFolder), runFolder, worktreesFolder, onWarning: context.onWarning });
   mkdirSync(draftsFolder, { recursive: true });
   for (const name of readdirSync(draftsFolder)) {
-    const [, pid] = NAME.exec(name) ?? [];
+    const [, owner] = NAME.exec(name) ?? [];
     const left = join(draftsFolder, name);
-    if (!pid || isAlive(Number(pid)) || !existsSync(join(left, "worktrees"))) continue;
+    if (!owner || isRunning(owner) !== false || !existsSync(join(left, "worktrees"))) continue;
     keepUnfinished(left);
     await (await open(left)).recover();
     context.onWarning?.(`An earlier draft did not end. What it wrote is in ${left}`);
   }
-  const ownFolder = mkdtempSync(join(draftsFolder, `draft-${process.pid}-`));
+  const ownFolder = mkdtempSync(join(draftsFolder, `draft-${ownIdentity()}-`));
   const workspace = await open(ownFolder);
   let result: T;
   try {

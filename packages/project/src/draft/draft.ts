@@ -40,7 +40,7 @@ export async function draft(context: Context, given: string, options: DraftOptio
     for (const spec of specsOutside(subject)) replaceFiles(place.folder, spec, readFiles(root, spec) ?? new Map());
     const signal = options.signal ?? context.signal;
     const asked = askAgent(worker, subject, place, { ...options, signal, timeout });
-const { files, plan, faults, usage } = await asked.finally(() => options.onActivity?.(null));
+    const { files, plan, faults, usage } = await asked.finally(() => options.onActivity?.(null));
     for (const fault of faults) context.onWarning?.(fault);
     const writes = [...changedFiles(before, files)].map(
       ([file, content]): Write => ({ kind: "write", path: file, content, expect: digestOf(before.get(file)) }),
@@ -51,7 +51,9 @@ const { files, plan, faults, usage } = await asked.finally(() => options.onActiv
     records.put({
       path,
       list,
-      written: [...new Set([...(earlier?.written ?? []), ...written, ...(due.length > 0 ? specsOutside(subject) : [])])],
+      written: [
+        ...new Set([...(earlier?.written ?? []), ...written, ...(due.length > 0 ? specsOutside(subject) : [])]),
+      ],
       proposed: waiting.map(({ path: file, expect, content }) => ({
         path: file,
         expect: `${expect}`,
@@ -67,7 +69,9 @@ const { files, plan, faults, usage } = await asked.finally(() => options.onActiv
 
 async function applyProposed(context: Context, records: DraftRecords, record: DraftRecord): Promise<DraftResult> {
   const { path, list, proposed } = record;
-  const writes = proposed.map(({ content, ...file }): Write => ({ kind: "write", ...file, content: Buffer.from(content, "base64") }));
+  const writes = proposed.map(
+    ({ content, ...file }): Write => ({ kind: "write", ...file, content: Buffer.from(content, "base64") }),
+  );
   const written = writes.map((each) => each.path);
   const operation = await write(context, writes, "Draft it again, without --apply.");
   records.put({ path, list, written: [...new Set([...record.written, ...written])], proposed: [] });
@@ -77,7 +81,10 @@ async function applyProposed(context: Context, records: DraftRecords, record: Dr
 /** As one item, so that all of it is written or none. */
 async function write(context: Context, changes: Write[], fix: string): Promise<string | null> {
   if (changes.length === 0) return null;
-  const { operation, items } = await (await context.project().trash()).apply({ label: "team draft", items: [{ changes }] });
+  const { operation, items } = await (await context.project().trash()).apply({
+    label: "team draft",
+    items: [{ changes }],
+  });
   const [item] = items;
   if (item?.status === "failed") throw new DraftError("draft-outdated", `Nothing was written. ${item.message} ${fix}`);
   return operation;

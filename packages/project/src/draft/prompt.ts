@@ -36,7 +36,9 @@ export function draftPrompt(subject: Subject, folder: string, faults: readonly s
     `## How a list is read\n\n${RULES}\n\nAn example:\n\n\`\`\`md\n${EXAMPLE_LIST}\`\`\``,
     `Only what you write in ${subject.path} is kept. Do not commit. If you cannot go on without an answer, end with a line that starts with "SQUAD-QUESTION:", and ask there.`,
     ...(faults.length > 0
-      ? [`## Mend these faults\n\nYour draft is still in place. Reading it showed:\n\n${faults.map((fault) => `- ${fault}`).join("\n")}`]
+      ? [
+          `## Mend these faults\n\nYour draft is still in place. Reading it showed:\n\n${faults.map((fault) => `- ${fault}`).join("\n")}`,
+        ]
       : []),
   ];
   return disarmMarkers(`${parts.join("\n\n")}\n`);

@@ -19,7 +19,8 @@ export type Subject = {
 
 export async function subjectOf(context: Context, given: string): Promise<Subject> {
   const { root } = context.layout;
-  if (given.trim() === "") throw new DraftError("bad-input", "Give an idea in quotes, or the path of a spec or a list.");
+  if (given.trim() === "")
+    throw new DraftError("bad-input", "Give an idea in quotes, or the path of a spec or a list.");
   if (!existsSync(resolve(root, given))) {
     if (!/^\S*(\.(md|markdown|json|ya?ml)|[/\\]\S*)$/i.test(given)) return ideaOf(context, given.trim());
     throw new DraftError("bad-input", `There is no ${given}. Name a spec or a list, or give an idea in quotes.`);
@@ -35,12 +36,22 @@ export async function subjectOf(context: Context, given: string): Promise<Subjec
     return { kind: "list", list: path, path: hasOwnFolder && isListName(nameOf(path)) ? folder : path };
   }
   if (!isFolder && !/\.(md|markdown|txt)$/i.test(path)) {
-    throw new DraftError("bad-input", `${given} is neither a spec nor a list. Name a Markdown file, or give an idea in quotes.`);
+    throw new DraftError(
+      "bad-input",
+      `${given} is neither a spec nor a list. Name a Markdown file, or give an idea in quotes.`,
+    );
   }
   const isBundle = isFolder || (hasOwnFolder && BUNDLE_PART.test(nameOf(path)));
   const home = isBundle ? folder : placeOf(root, path.replace(/\.\w+$/, ""));
-  if (!isBundle && !statSync(join(root, home), { throwIfNoEntry: false })?.isDirectory() && existsSync(join(root, home))) {
-    throw new DraftError("bad-input", `The tasks of ${given} need the folder ${home}, and a file has that name. Rename one.`);
+  if (
+    !isBundle &&
+    !statSync(join(root, home), { throwIfNoEntry: false })?.isDirectory() &&
+    existsSync(join(root, home))
+  ) {
+    throw new DraftError(
+      "bad-input",
+      `The tasks of ${given} need the folder ${home}, and a file has that name. Rename one.`,
+    );
   }
   const list = namesIn(root, home).find(isListName);
   return list
@@ -56,8 +67,16 @@ async function ideaOf({ layout: { root }, project }: Context, idea: string): Pro
   const numbers = siblings.flatMap((name) => /^\d{3,4}(?=-(?!\d\d-\d\d))/.exec(name) ?? []).map(Number);
   const isNumbered = numbers.length > 0 || siblings.length === 0;
   const number = isNumbered ? `${String(Math.max(0, ...numbers) + 1).padStart(3, "0")}-` : "";
-  const words = idea.slice(0, 400).normalize("NFC").toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
-  const slug = words.filter((word) => !SMALL_WORDS.test(word)).slice(0, WORDS_IN_NAME).join("-");
+  const words =
+    idea
+      .slice(0, 400)
+      .normalize("NFC")
+      .toLowerCase()
+      .match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  const slug = words
+    .filter((word) => !SMALL_WORDS.test(word))
+    .slice(0, WORDS_IN_NAME)
+    .join("-");
   const stem = number + ([...slug].slice(0, 40).join("").replace(/-$/, "") || "draft");
   const taken = new Set(siblings.map((name) => name.toLowerCase()));
   let name = stem;

@@ -1,12 +1,29 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Repository, readStatus } from "@squad/git";
+import { commitFiles } from "@squad/git/internal";
 import { isWithin, projectPath } from "@squad/paths";
+import { some } from "@squad/words";
 import type { Context } from "../context.ts";
 import { DraftRecords } from "./draft-records.ts";
 
+/** Where a run of `targets` starts: `head`, or a commit on top of it with the drafts that it lacks. */
+export async function commitDrafts(
+  context: Context,
+  repository: Repository,
+  head: string,
+  targets: readonly string[],
+): Promise<string> {
+  const files = await uncommittedDrafts(context, repository, targets);
+  return files.length > 0 ? commitFiles(repository, head, files, `Add the draft ${some(targets)}`) : head;
+}
+
 /** The files, new or changed since `HEAD`, of the drafts that `targets` name. */
-export async function uncommittedDrafts(context: Context, repository: Repository, targets: readonly string[]): Promise<string[]> {
+export async function uncommittedDrafts(
+  context: Context,
+  repository: Repository,
+  targets: readonly string[],
+): Promise<string[]> {
   const { root } = context.layout;
   const records = await DraftRecords.open(context);
   const paths = targets.flatMap((target) => projectPath(root, target.replace(/#[^/]*$/, "")) ?? []);

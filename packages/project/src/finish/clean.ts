@@ -38,7 +38,10 @@ export async function cleanRuns(
   const { root, state } = context.layout;
   const [repository, { planId, runs }] = await Promise.all([context.repository(), planRunClean(context)]);
   if (planId !== expect || planId !== plan.planId) {
-    throw new FinishError("plan-changed", `The plan is no longer ${expect}, so nothing was removed. Look at it again: squad team clean`);
+    throw new FinishError(
+      "plan-changed",
+      `The plan is no longer ${expect}, so nothing was removed. Look at it again: squad team clean`,
+    );
   }
   if (!repository) return { operation: null };
   let operation: string | null = null;
@@ -48,12 +51,16 @@ export async function cleanRuns(
     try {
       for (const { run, logs } of runs) {
         const folder = await runFolderOf(context, run);
-        for (const log of logs) cpSync(join(folder, log), join(parcel, "logs", run, log), { mode: constants.COPYFILE_FICLONE });
+        for (const log of logs)
+          cpSync(join(folder, log), join(parcel, "logs", run, log), { mode: constants.COPYFILE_FICLONE });
       }
       writeFileSync(join(parcel, "contents.json"), JSON.stringify({ version: 1, runs }));
       const path = `${projectPath(root, parcel)}`;
       const items = [{ changes: [{ kind: "remove" as const, path, expect: `${fingerprint(root, path)}` }] }];
-      const applied = await (await context.project().trash()).apply({ label: "team clean", items }, { payload: { cleanedRuns: basename(parcel) } });
+      const applied = await (await context.project().trash()).apply(
+        { label: "team clean", items },
+        { payload: { cleanedRuns: basename(parcel) } },
+      );
       const [item] = applied.items;
       if (item?.status === "failed") throw new FinishError("plan-changed", `Nothing was removed. ${item.message}`);
       operation = applied.operation;
@@ -89,7 +96,8 @@ export async function unpackCleanedRuns(context: Context, result: UndoResult, na
       const newer = existsSync(file) ? readFileSync(file) : Buffer.of();
       const older = readFileSync(join(parcel, "logs", run, log));
       // A run that was resumed since has started its logs afresh.
-      if (!newer.subarray(0, older.length).equals(older) || !existsSync(file)) writeFileSync(file, Buffer.concat([older, newer]));
+      if (!newer.subarray(0, older.length).equals(older) || !existsSync(file))
+        writeFileSync(file, Buffer.concat([older, newer]));
       restored.push(projectPath(context.layout.root, file) ?? file);
     }
     for (const { name: branch, commit } of branches) {

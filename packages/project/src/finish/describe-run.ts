@@ -15,7 +15,8 @@ import { pullRequestBody } from "./pull-request-body.ts";
 type Issue = NonNullable<SourceTask["issue"]>;
 
 const LONGEST_TITLE = 120;
-const KIND_OF_DOCUMENT = /^(?:(?:feature )?spec(?:ification)?|tasks?(?: list)?|(?:implementation )?plan|requirements(?: document)?|proposal)\s*(?:[:–—-]\s*|$)/i;
+const KIND_OF_DOCUMENT =
+  /^(?:(?:feature )?spec(?:ification)?|tasks?(?: list)?|(?:implementation )?plan|requirements(?: document)?|proposal)\s*(?:[:–—-]\s*|$)/i;
 
 export async function describeRun(context: Context, name: string | undefined): Promise<PullRequestText> {
   return textOf(context, await findRun(context, name));
@@ -27,7 +28,13 @@ export async function findRun(context: Context, name: string | undefined): Promi
   if (found?.status === "running" || found?.status === "paused")
     context.onWarning?.(`The run ${found.state.name} is still under way, so this is only what it has done so far.`);
   if (found) return found.state;
-  const known = runs.length > 0 ? `The runs are ${some(runs.map(({ state }) => state.name), 8)}.` : "Start one with: squad team run";
+  const known =
+    runs.length > 0
+      ? `The runs are ${some(
+          runs.map(({ state }) => state.name),
+          8,
+        )}.`
+      : "Start one with: squad team run";
   throw new FinishError("no-such-run", `There is no run${name === undefined ? "" : ` named ${name}`}. ${known}`);
 }
 
@@ -37,7 +44,12 @@ export async function textOf(context: Context, run: RunState): Promise<PullReque
   const repository = await context.repository();
   const remotes = repository ? [...(await readRemotes(repository)).urls.values()] : [];
   const closes = closedIssues(context, run).map((issue) => referenceTo(issue, remotes));
-  return { run: run.name, branch: run.branch, title: mask(title), body: mask(pullRequestBody(run, { isVerified: await isTipVerified(context, run), closes })) };
+  return {
+    run: run.name,
+    branch: run.branch,
+    title: mask(title),
+    body: mask(pullRequestBody(run, { isVerified: await isTipVerified(context, run), closes })),
+  };
 }
 
 /** A run can be resumed with or without a verify command, so only its log says what held for the last merge. */
@@ -71,11 +83,15 @@ async function titleOf(context: Context, { name, targets, tasks }: RunState): Pr
 function closedIssues(context: Context, { tasks }: RunState): Issue[] {
   const merged = new Set(tasks.filter(({ state }) => state === "merged").map(({ id }) => id));
   const files = new Set([...merged].flatMap((id) => /^(.+\.json)#\d+$/i.exec(id)?.[1] ?? []));
-  const reading = { read: (path: string): Buffer | null => readFile(context, path), list: (): string[] => [], warn(): void {} };
+  const reading = {
+    read: (path: string): Buffer | null => readFile(context, path),
+    list: (): string[] => [],
+    warn(): void {},
+  };
   return [...files].flatMap((path) => {
     try {
-      return readFileTasks(path, { ...reading, isSkipped: () => false, isOneTask: () => false }).flatMap(({ id, issue }) =>
-        issue && merged.has(id) ? issue : [],
+      return readFileTasks(path, { ...reading, isSkipped: () => false, isOneTask: () => false }).flatMap(
+        ({ id, issue }) => (issue && merged.has(id) ? issue : []),
       );
     } catch (error) {
       if (!isSquadError(error)) throw error;

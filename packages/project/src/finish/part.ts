@@ -58,7 +58,8 @@ export interface FinishPart {
 export function finishPart(context: Context): FinishPart {
   return {
     finish: async (run) => (await import("./describe-run.ts")).describeRun(context, run),
-    planPullRequest: async (run, options = {}) => (await import("./pull-request.ts")).planPullRequest(context, run, options),
+    planPullRequest: async (run, options = {}) =>
+      (await import("./pull-request.ts")).planPullRequest(context, run, options),
     openPullRequest: async (plan) => (await import("./pull-request.ts")).openPullRequest(context, plan),
     planRunClean: async () => (await import("./plan-clean.ts")).planRunClean(context),
     cleanRuns: async (plan, options = {}) => (await import("./clean.ts")).cleanRuns(context, plan, options),

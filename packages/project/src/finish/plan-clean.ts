@@ -24,7 +24,13 @@ export async function planRunClean(context: Context): Promise<RunCleanPlan> {
     for (const { state } of ended) {
       const folder = await runFolderOf(context, state.name);
       const names = existsSync(folder) ? readdirSync(folder).sort() : [];
-      const left: RunLeftovers = { run: state.name, worktrees: [], logs: names.filter((name) => LOG.test(name)), branches: [], kept: [] };
+      const left: RunLeftovers = {
+        run: state.name,
+        worktrees: [],
+        logs: names.filter((name) => LOG.test(name)),
+        branches: [],
+        kept: [],
+      };
       const inUse = new Set<string>();
       for (const { top, task } of leftWorktrees(folder)) {
         if (task === null) left.worktrees.push(top);
@@ -36,8 +42,8 @@ export async function planRunClean(context: Context): Promise<RunCleanPlan> {
         const name = ref.slice("refs/heads/".length);
         const holders = (await listBranchRefs(repository, commit)).map((holder) => holder.ref);
         const isMerged = holders.some((holder) => !OF_A_RUN.test(holder) || (ref !== own && holder === own));
-        
-        if (!isMerged) left.kept.push({ name, reason:  "it is not merged" });
+
+        if (!isMerged) left.kept.push({ name, reason: "it is not merged" });
         else if (isCheckedOut || inUse.has(name)) left.kept.push({ name, reason: "it is checked out" });
         else left.branches.push({ name, commit });
       }

@@ -27,7 +27,11 @@ export function pullRequestBody(run: RunState, { isVerified, closes }: RunFacts)
   const bodyWith = (longest: number, most: number): string =>
     [
       `${merged.length} of ${count(run.tasks.length, "task")} done, one merge commit each.`,
-      ...section("Tasks", merged.map((task) => `- ${name(task)}${quoted(task.summary, longest)}`), most),
+      ...section(
+        "Tasks",
+        merged.map((task) => `- ${name(task)}${quoted(task.summary, longest)}`),
+        most,
+      ),
       ...section("Checks", checksOf(merged, isVerified ? run.tip : null, short), most),
       ...section("Left to do", left, most),
       ...section("Cost", run.usage ? [costOf(run.usage)] : [], most),
@@ -42,22 +46,38 @@ function section(heading: string, lines: readonly string[], most: number): strin
   return lines.length > 0 ? [`## ${heading}`, [...lines.slice(0, most), ...more].join("\n")] : [];
 }
 
-function checksOf(merged: readonly TaskProgress[], verifiedTip: string | null, short: (id: string) => string): string[] {
+function checksOf(
+  merged: readonly TaskProgress[],
+  verifiedTip: string | null,
+  short: (id: string) => string,
+): string[] {
   if (merged.length === 0) return [];
   const which = (tasks: readonly TaskProgress[]): string =>
-    tasks.length === merged.length ? "every task" : inert(some(tasks.map(({ id }) => short(id)), 20));
+    tasks.length === merged.length
+      ? "every task"
+      : inert(
+          some(
+            tasks.map(({ id }) => short(id)),
+            20,
+          ),
+        );
   const reviewers = [...new Set(merged.flatMap(({ approvedBy }) => approvedBy ?? []))];
   const reviewed = reviewers.map(
-    (reviewer) => `- Reviewed and approved by ${reviewer === "me" ? "the person who ran it" : inert(reviewer)}: ${which(merged.filter(({ approvedBy }) => approvedBy === reviewer))}.`,
+    (reviewer) =>
+      `- Reviewed and approved by ${reviewer === "me" ? "the person who ran it" : inert(reviewer)}: ${which(merged.filter(({ approvedBy }) => approvedBy === reviewer))}.`,
   );
-  
+
   const drift = [...new Set(merged.flatMap((task) => task.drift))];
   const ignored = [...new Set(merged.flatMap((task) => task.ignored))];
   return [
-    verifiedTip ? `- Verified: the verify command passed on the tip of this branch, ${verifiedTip.slice(0, 12)}.` : "- Not verified: no verify command has passed on the tip of this branch.",
+    verifiedTip
+      ? `- Verified: the verify command passed on the tip of this branch, ${verifiedTip.slice(0, 12)}.`
+      : "- Not verified: no verify command has passed on the tip of this branch.",
     ...(reviewed.length > 0 ? reviewed : ["- Not reviewed."]),
     ...(drift.length > 0 ? [`- Changed by tasks that did not declare them: ${inert(some(drift, 20))}.`] : []),
-    ...(ignored.length > 0 ? [`- Written, but not on this branch, as git ignores them: ${inert(some(ignored, 20))}.`] : []),
+    ...(ignored.length > 0
+      ? [`- Written, but not on this branch, as git ignores them: ${inert(some(ignored, 20))}.`]
+      : []),
   ];
 }
 
@@ -85,5 +105,7 @@ function inert(text: string): string {
   const isClosing = /\b(close[sd]?|fix(?:e[sd])?|resolve[sd]?)(:?\s+)(?=[\w./-]*#\d|GH-\d|https?:)/gi;
   return text
     .replace(isClosing, "$1$2issue ")
-    .replace(/`[^`\n]+`|<|(?<![\w`])@[\w/-]+/g, (found) => (found === "<" ? "&lt;" : found[0] === "@" ? `\`${found}\`` : found));
+    .replace(/`[^`\n]+`|<|(?<![\w`])@[\w/-]+/g, (found) =>
+      found === "<" ? "&lt;" : found[0] === "@" ? `\`${found}\`` : found,
+    );
 }

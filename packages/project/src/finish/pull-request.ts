@@ -1,6 +1,6 @@
 import { messageOf } from "@squad/errors";
 import type { Repository } from "@squad/git";
-import { currentBranch, GitRemote, listBranchRefs, readRemotes } from "@squad/git/internal";
+import { currentBranch, listBranchRefs, pushBranch, readRemotes } from "@squad/git/internal";
 import { createMasker } from "@squad/mask";
 import { supervise } from "@squad/processes";
 import * as v from "valibot";
@@ -12,19 +12,32 @@ import type { OpenedPullRequest, PullRequestOptions, PullRequestPlan } from "./p
 
 const Found = v.pipe(v.string(), v.parseJson(), v.object({ url: v.string(), state: v.optional(v.string(), "OPEN") }));
 
-export async function planPullRequest(context: Context, name: string | undefined, options: PullRequestOptions): Promise<PullRequestPlan> {
+export async function planPullRequest(
+  context: Context,
+  name: string | undefined,
+  options: PullRequestOptions,
+): Promise<PullRequestPlan> {
   const run = await findRun(context, name);
   const repository = await repositoryOf(context);
-  const [refs, { urls, pushDefault }, current] = await Promise.all([listBranchRefs(repository), readRemotes(repository), currentBranch(repository)]);
+  const [refs, { urls, pushDefault }, current] = await Promise.all([
+    listBranchRefs(repository),
+    readRemotes(repository),
+    currentBranch(repository),
+  ]);
   const commit = refs.find(({ ref }) => ref === `refs/heads/${run.branch}`)?.commit;
-  if (!commit) throw new FinishError("nothing-merged", `The branch ${run.branch} is gone, so there is nothing to offer.`);
+  if (!commit)
+    throw new FinishError("nothing-merged", `The branch ${run.branch} is gone, so there is nothing to offer.`);
   if (!run.tasks.some(({ state }) => state === "merged")) {
-    throw new FinishError("nothing-merged", `No task has merged into ${run.branch}. To go on with it: squad team run --resume`);
+    throw new FinishError(
+      "nothing-merged",
+      `No task has merged into ${run.branch}. To go on with it: squad team run --resume`,
+    );
   }
   const names = [...urls.keys()];
   const remote = options.remote ?? pushDefault ?? (names.length === 1 ? `${names[0]}` : "origin");
   if (!urls.has(remote)) {
-    const fix = names.length > 0 ? `Name one with --remote: ${names.join(", ")}` : "Add one: git remote add origin <url>";
+    const fix =
+      names.length > 0 ? `Name one with --remote: ${names.join(", ")}` : "Add one: git remote add origin <url>";
     throw new FinishError("no-remote", `This repository has no remote named ${remote}. ${fix}`);
   }
   const isOnRemote = (ref: string): boolean => ref.startsWith(`refs/remotes/${remote}/`);
@@ -36,8 +49,11 @@ export async function planPullRequest(context: Context, name: string | undefined
     refs.some(({ ref }) => ref === `refs/remotes/${remote}/${current}`) &&
     ownerOfFork(urls, remote) === null;
   if (refs.some(({ ref }) => isOnRemote(ref)) && !holders.some(isOnRemote))
-    context.onWarning?.(`The run started from commits of yours that are not on ${remote}, so they are pushed along with it.`);
-  if (commit !== run.tip) context.onWarning?.(`${run.branch} has moved since the run, and the text does not describe that.`);
+    context.onWarning?.(
+      `The run started from commits of yours that are not on ${remote}, so they are pushed along with it.`,
+    );
+  if (commit !== run.tip)
+    context.onWarning?.(`${run.branch} has moved since the run, and the text does not describe that.`);
   return { ...(await textOf(context, run)), remote, base: options.base ?? (isHome ? current : null), commit };
 }
 
@@ -47,12 +63,16 @@ export async function openPullRequest(context: Context, plan: PullRequestPlan): 
   const { mask } = createMasker({ environment: process.env });
   const program = await which("gh", { nothrow: true });
   if (!program) {
-    throw new FinishError("gh-missing", "Opening a pull request needs GitHub's gh, which is not on your PATH. Install it, and run: gh auth login");
+    throw new FinishError(
+      "gh-missing",
+      "Opening a pull request needs GitHub's gh, which is not on your PATH. Install it, and run: gh auth login",
+    );
   }
-  const target = await GitRemote.open(repository, remote);
-  if (!target) throw new FinishError("no-remote", `This repository has no remote named ${remote}.`);
-  await target.push([{ ref: `refs/heads/${branch}`, commit }]).catch((error: unknown) => {
-    throw new FinishError("push-failed", mask(`${branch} could not be pushed to ${remote}, which is never forced.\n${messageOf(error)}`));
+  await pushBranch(repository, remote, branch, commit).catch((error: unknown) => {
+    throw new FinishError(
+      "push-failed",
+      mask(`${branch} could not be pushed to ${remote}, which is never forced.\n${messageOf(error)}`),
+    );
   });
 
   const gh = async (args: string[], input?: string): Promise<{ ok: boolean; out: string; said: string }> => {
@@ -73,7 +93,10 @@ export async function openPullRequest(context: Context, plan: PullRequestPlan): 
     return { ok: status === 0, out, said };
   };
   const failed = (said: string): FinishError =>
-    new FinishError("gh-failed", mask(`${branch} is pushed, but gh failed. Mend that, and run this again.\n${said.trim()}`));
+    new FinishError(
+      "gh-failed",
+      mask(`${branch} is pushed, but gh failed. Mend that, and run this again.\n${said.trim()}`),
+    );
   const owner = ownerOfFork((await readRemotes(repository)).urls, remote);
   const head = owner ? `${owner}:${branch}` : branch;
   const text = ["--title", title, "--body-file", "-"];

@@ -1,15 +1,16 @@
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { allSharedFolders, makeIgnoredFolder } from "@squad/git";
 import { parseDuration } from "@squad/hygiene";
 import { missingInstallHint } from "@squad/run/internal";
 import { RunError, type RunPlaces, type RunResult, type Runs } from "@squad/team";
 import { takeLock } from "@squad/undo";
 import type { Context } from "../context.ts";
+import { commitDrafts, uncommittedDrafts } from "../draft/uncommitted-drafts.ts";
 import { parseBudget } from "./budget.ts";
 import type { ProjectRunOptions } from "./part.ts";
 import { toRemember, withRemembered } from "./remembered.ts";
 import { chooseWorkers } from "./workers.ts";
+import { worktreesFolderOf } from "./worktrees-folder.ts";
 
 /** Long enough for another run to start, which may first tidy up after a kill. */
 const LOCK_PATIENCE_MS = 120_000;
@@ -40,19 +41,18 @@ export async function runInProject(
   const budget = options.budget === undefined ? undefined : parseBudget(options.budget);
   const staffing = await chooseWorkers(context, { ...options, review, verify }, budget);
   const signal = options.signal ?? context.signal;
-  const { worktrees } = configured;
+  const worktrees = await worktreesFolderOf(context);
   const places: RunPlaces = {
     repository,
     runsFolder,
     otherRunsFolders: allSharedFolders(repository).map((folder) => join(folder, "runs")),
-    worktreesFolder: worktrees
-      ? resolve(layout.root, worktrees.replace(/^~(?=$|[/\\])/, homedir))
-      : join(layout.state, "worktrees"),
+    worktreesFolder: worktrees ?? join(layout.state, "worktrees"),
     usesStateFolder: !worktrees,
     takeLock: () => takeStartLock(join(runsFolder, ".lock"), signal),
+    startFrom: (head, named) => commitDrafts(context, repository, head, named),
     mergeDecisions: (folder) => mergeDecisions(context, folder),
   };
-  return (await project.team()).run(places, targets, {
+  const result = await (await project.team()).run(places, targets, {
     ...{ ...options, ...staffing, install, setup, verify, timeout, budget, signal, onWarning },
     review: staffing.review,
     installInputs: options.installInputs ?? configured.installInputs,
@@ -67,6 +67,8 @@ export async function runInProject(
       if (hint) onWarning?.(hint);
     },
   });
+  const draft = await uncommittedDrafts(context, repository, resumed?.state.targets ?? targets);
+  return draft.length > 0 ? { ...result, draft } : result;
 }
 
 function refuseRivals({ exec, with: program, review, reviewExec }: ProjectRunOptions): void {

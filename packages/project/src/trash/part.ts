@@ -21,7 +21,8 @@ export function trashPart(context: Context, locate: () => Promise<string>): Tras
     async undo(operation): Promise<UndoResult> {
       const result = await (await open()).undo(operation);
       if (result.label === "migrate" && !context.project().hasConfig()) removeCache(context);
-      const { specs } = (result.payload ?? {}) as { specs?: unknown };
+      const { specs, cleanedRuns } = (result.payload ?? {}) as { specs?: unknown; cleanedRuns?: unknown };
+      if (cleanedRuns) return (await import("../finish/clean.ts")).unpackCleanedRuns(context, result, cleanedRuns);
       try {
         if (specs) await (await context.project().specs()).restore(specs);
       } catch (error) {

@@ -37,6 +37,9 @@ export function createSqlTeamWriter(tables: ProjectTables): TeamWriter {
       }
     },
     putAgents: (agents) => put("team_agents", ["name"], agents.map(agentRow)),
+    async removeAgent(name): Promise<void> {
+      await db.deleteFrom("team_agents").where("project", "=", project).where("name", "=", name).execute();
+    },
     putSession: (session) => put("team_sessions", ["id"], [sessionRow(session)]),
     async putPlan(session, plan): Promise<void> {
       await db.deleteFrom("team_plans").where("project", "=", project).where("session", "=", session).execute();

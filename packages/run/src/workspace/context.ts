@@ -3,8 +3,6 @@ import type { Branches } from "@squad/git";
 import type { Signer } from "@squad/git/internal";
 import type { WorkspaceOptions } from "./workspace.ts";
 
-
-
 /** What the parts of a workspace share. Among them, paths are from the top of the working tree. */
 export interface WorkspaceContext {
   options: WorkspaceOptions;
@@ -25,4 +23,3 @@ export function toProject({ options }: WorkspaceContext, path: string): string {
 export function toTop({ options }: WorkspaceContext, file: string): string {
   return posix.join(options.repository.prefix, file);
 }
-

@@ -3,6 +3,7 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join } from "node:path";
 import type { Repository } from "@squad/git";
+import { isRunning, ownIdentity } from "@squad/processes";
 import { namesIn } from "./disk.ts";
 
 function stateFolder(): string {
@@ -47,21 +48,13 @@ export interface Slot {
 export function takeSlot(folder = join(stateFolder(), "slots")): Slot {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   for (let number = 1; ; number++) {
-    const claim = `${number}.${process.pid}.${randomUUID()}`;
+    const claim = `${number}.${ownIdentity()}.${randomUUID()}`;
     const release = (): void => rmSync(join(folder, claim), { force: true });
     writeFileSync(join(folder, claim), "");
     const others = namesIn(folder).filter((name) => name !== claim && name.startsWith(`${number}.`));
-    const dead = others.filter((name) => !isAlive(Number(name.split(".")[1])));
-    for (const name of dead) rmSync(join(folder, name), { force: true });
-    if (dead.length === others.length) return { number, release };
+    const holders = others.map((name) => ({ name, isAlive: isRunning(name.split(".")[1] ?? "") }));
+    for (const { name, isAlive } of holders) if (isAlive === false) rmSync(join(folder, name), { force: true });
+    if (!holders.some(({ isAlive }) => isAlive)) return { number, release };
     release();
-  }
-}
-
-export function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM";
   }
 }

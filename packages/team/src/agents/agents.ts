@@ -27,6 +27,8 @@ export interface Agents {
    */
   report(name: string, state: AgentState): Promise<Agent>;
   heartbeat(name: string): Promise<Agent>;
+  /** Forgets an agent, and keeps its history. One that is at work on a task is refused; a dead one gives it back. */
+  remove(name: string): Promise<{ agent: Agent; released: string | null }>;
   show(name: string): Promise<Agent>;
   list(filter?: { rig?: string | undefined }): Promise<Agent[]>;
 }
@@ -37,6 +39,7 @@ export function agentsOf(options: TeamOptions): Agents {
     setState: (name, state) => setState(options, name, state),
     report: (name, state) => report(options, name, state),
     heartbeat: (name) => heartbeat(options, name),
+    remove: (name) => remove(options, name),
     async show(name): Promise<Agent> {
       const agent = (await lookAtAgents(options)).find((each) => each.name === name);
       if (!agent) throw noSuchAgent(name);
@@ -113,6 +116,28 @@ async function setState(options: TeamOptions, name: string, wanted: string): Ret
   });
   if (outcome instanceof TeamError) throw outcome;
   return outcome;
+}
+
+async function remove(options: TeamOptions, name: string): ReturnType<Agents["remove"]> {
+  if (options.charteredAgents?.some((agent) => agent.name === name)) {
+    throw new TeamError(
+      "bad-input",
+      `${name} has a charter, and so would come back. Take it out of the config's agents first.`,
+    );
+  }
+  return Change.run(options, async (change) => {
+    const agent = change.agent(name);
+    const released = agent.task;
+    if (released && agent.state !== "dead") {
+      throw new TeamRefusal(
+        "agent-busy",
+        `${name} holds ${released}. Stop it first: squad agent state ${name} stopped`,
+      );
+    }
+    if (released) await releaseTaskOf(change, agent);
+    await change.removeAgent(agent);
+    return { agent: describeAgent(agent), released };
+  });
 }
 
 async function report(options: TeamOptions, name: string, state: AgentState): Promise<Agent> {

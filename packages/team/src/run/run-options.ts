@@ -14,6 +14,8 @@ export interface RunPlaces {
   usesStateFolder?: boolean | undefined;
   /** Keeps other runs from starting at the same time, also across processes. Gives the function that lets them. */
   takeLock(): Promise<() => void>;
+  /** Gives the commit at which a new branch for these targets is cut: `head`, or one on top of it. */
+  startFrom?: ((head: string, targets: readonly string[]) => Promise<string>) | undefined;
   /** Adds the notes in a project folder's `.squad/decisions/inbox/` to its decision log. */
   mergeDecisions?: ((folder: string) => Promise<unknown>) | undefined;
 }
@@ -117,4 +119,6 @@ export interface RunResult {
   /** The open tasks that were added for work that the workers found. `task` is the one that found it. */
   followUps: { id: string | null; title: string; task: string }[];
   usage: Usage | null;
+  /** The files of a draft that the branch has and the checkout has not committed. Git does not merge over them. */
+  draft?: string[];
 }

@@ -81,7 +81,7 @@ export async function runPlan(
 async function start(setting: RunSetting, prepared: PreparedRun, head: string): Promise<StartedRun> {
   const { team, places, options, branches } = setting;
   const { state, targets, branch, loaded, others } = prepared;
-  const tip = prepared.tip ?? head;
+  const tip = prepared.tip ?? (await places.startFrom?.(head, targets)) ?? head;
   await refuseMissingWork(branches, loaded, tip, prepared.tip ? branch : "HEAD");
   const ids = new Set(loaded.tasks.map(({ id }) => id));
   const taken = others.flatMap((run) =>
@@ -107,7 +107,7 @@ async function start(setting: RunSetting, prepared: PreparedRun, head: string): 
   mkdirSync(join(places.runsFolder, state.name), { recursive: true });
   const workspace = await workspaceOf(setting, state.name);
   try {
-    const queue = await openQueue(workspace, { branch, base: head, verifies: Boolean(options.verify) });
+    const queue = await openQueue(workspace, { branch, base: tip, verifies: Boolean(options.verify) });
     const session = await sessionFor(team, prepared, names);
     return { ...(await register(team, prepared, opening, session)), prepared, workspace, queue, worker, reviewer };
   } catch (error) {

@@ -8,10 +8,20 @@ export function defineDraftCommand(team: Command): void {
     .description("have an agent write a spec and its tasks, or add files and dependencies to a list")
     .argument("<idea>", "an idea in quotes, or the path of a spec or a list")
     .option("--with <program>", "claude, codex, copilot or gemini (default: team.program)")
-    .addOption(new Option("--exec <command>", "does the drafting, with the prompt on stdin").argParser(notBlank).conflicts("with"))
+    .addOption(
+      new Option("--exec <command>", "does the drafting, with the prompt on stdin")
+        .argParser(notBlank)
+        .conflicts("with"),
+    )
     .option("--timeout <duration>", "for each call of the agent, such as 10m (default: none)")
     .option("--apply", "also rewrite files that exist, as the last draft proposed")
-    .addHelpText("after", examples('squad team draft "Let people share a list" --with claude', "squad team draft specs/001-login/tasks.md --with codex"))
+    .addHelpText(
+      "after",
+      examples(
+        'squad team draft "Let people share a list" --with claude',
+        "squad team draft specs/001-login/tasks.md --with codex",
+      ),
+    )
     .action(action(() => import("./draft.ts").then((module) => module.draft)));
 }
 

@@ -42,7 +42,8 @@ export const draft: Handler<Options> = async ({ args: [given = ""], options, jso
 };
 
 function view({ path, operation, plan, written, proposed }: DraftResult, program: string | undefined): Block[] {
-  const toned = (line: string): Block => (line.startsWith("+") ? good(line) : line.startsWith("-") ? bad(line) : quiet(line));
+  const toned = (line: string): Block =>
+    line.startsWith("+") ? good(line) : line.startsWith("-") ? bad(line) : quiet(line);
   const target = pathArgument(path);
   const run = squadCommand("team", "run", target, ...(program ? ["--with", program] : []));
   return [

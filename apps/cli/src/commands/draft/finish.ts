@@ -12,7 +12,10 @@ export const finish: Handler<Options> = async ({ args: [run], options, typed, pr
   const project = await open();
   if (!pr) {
     const text = await project.finish(run);
-    const next = ["To push it and open a pull request: ", command(squadCommand("team", "finish", text.run, "--pr", "--apply"))];
+    const next = [
+      "To push it and open a pull request: ",
+      command(squadCommand("team", "finish", text.run, "--pr", "--apply")),
+    ];
     return { data: text, view: () => [...textView(text), next] };
   }
   const plan = await project.planPullRequest(run, { remote, base });
@@ -25,8 +28,13 @@ export const finish: Handler<Options> = async ({ args: [run], options, typed, pr
     const hasTried = error instanceof FinishError && (error.code === "gh-failed" || error.code === "push-failed");
     throw hasTried ? new Refusal(error.code, error.message) : error;
   });
-  const done = good(`Pushed ${plan.branch} to ${plan.remote}, and ${opened.created ? "opened" : "updated"} ${opened.url}`);
-  return { data: { ...plan, applied: true, ...opened }, view: () => [done, ["Once it is merged: ", command("squad team clean")]] };
+  const done = good(
+    `Pushed ${plan.branch} to ${plan.remote}, and ${opened.created ? "opened" : "updated"} ${opened.url}`,
+  );
+  return {
+    data: { ...plan, applied: true, ...opened },
+    view: () => [done, ["Once it is merged: ", command("squad team clean")]],
+  };
 };
 
 function textView({ title, body }: PullRequestText): Block[] {

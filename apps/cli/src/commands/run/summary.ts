@@ -1,13 +1,16 @@
 import type { RunResult, TaskOutcome } from "@squad/team";
 import { type Block, bad, caution, command, good } from "../../output/blocks.ts";
-import { count, squadCommand } from "../../output/words.ts";
+import { count, shellCommand, squadCommand } from "../../output/words.ts";
 import { shortener, some } from "../team/words.ts";
 import { needLines } from "./needs.ts";
 import { spent } from "./spent.ts";
 
 const MOST_SHOWN = 10;
 
-export function summary({ branch, base, tasks, interrupted, followUps, usage }: RunResult, typed: string[]): Block[] {
+export function summary(
+  { branch, base, tasks, interrupted, followUps, usage, draft }: RunResult,
+  typed: string[],
+): Block[] {
   if (tasks.length === 0) return [["There is no open task to run. To see all tasks: ", command("squad task list")]];
   const short = shortener(tasks.map(({ id }) => id));
   const having = (status: TaskOutcome["status"]): TaskOutcome[] => tasks.filter((task) => task.status === status);
@@ -51,9 +54,12 @@ export function summary({ branch, base, tasks, interrupted, followUps, usage }: 
   blocks.push(complete ? good(tally) : caution(interrupted ? `Stopped, with ${tally}` : tally));
   if (usage) blocks.push(`Used: ${spent(usage)}.`);
   if (merged.length > 0) {
+    const setAside = draft ? `${shellCommand("git", "stash", "push", "--include-untracked", "--", ...draft)} && ` : "";
+    if (draft)
+      blocks.push("The draft is committed on that branch. Git does not merge over your own copy, so set it aside.");
     blocks.push(
       ["To review: ", command(`git diff ${base.slice(0, 12)} ${branch}`)],
-      ["To merge: ", command(`git merge ${branch}`)],
+      ["To merge: ", command(`${setAside}git merge ${branch}`)],
     );
   }
   if (!complete) blocks.push([interrupted ? "To go on: " : "To try the rest again: ", command(resuming(typed))]);

@@ -26,6 +26,13 @@ export const heartbeat = withTeam(async ({ agents }, { args: [name = ""] }) => {
   return { data: { agent }, view: () => [[...stateOf(agent), ...nextStep(agent)]] };
 });
 
+export const remove = withTeam(async ({ agents }, { args: [name = ""] }) => {
+  const { agent, released } = await agents.remove(name);
+  const note = released ? ` ${released} was not closed, and is open again.` : "";
+  const back = [" To add it again: ", command(squadCommand("agent", "register", name))];
+  return { data: { agent, released }, view: () => [[good(`Removed ${name}.`), note, ...back]] };
+});
+
 export const show = withTeam(async ({ agents }, { args: [name = ""] }) => {
   const agent = await agents.show(name);
   const view = (): Block[] => [

@@ -37,6 +37,12 @@ export function defineAgentCommands(program: Command): void {
     .addHelpText("after", examples("squad agent show ada"))
     .action(action(() => import("./agent.ts").then((module) => module.show)));
   agent
+    .command("remove")
+    .description("forget an agent, and keep its history")
+    .argument("<name>", "the agent")
+    .addHelpText("after", examples("squad agent remove worker-4"))
+    .action(action(() => import("./agent.ts").then((module) => module.remove)));
+  agent
     .command("list")
     .description("list the agents")
     .option("--rig <name>", "only those of this rig")

@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import { action } from "../../action.ts";
 import { examples } from "../../options.ts";
+import { defineDraftCommand, defineFinishCommands } from "../draft/define.ts";
 import { defineRunCommand } from "../run/define.ts";
 import { defineAgentCommands } from "./define-agent.ts";
 import { defineTaskCommands } from "./define-task.ts";
@@ -16,6 +17,7 @@ export function define(program: Command): void {
     .description("plan work for many agents, and see how it goes")
     .helpCommand(false)
     .addHelpText("after", examples("squad team plan specs --agents ada,bo", "squad team watch"));
+  defineDraftCommand(team);
   team
     .command("plan")
     .description("put tasks in waves, so that no two in a wave touch the same files")
@@ -29,6 +31,7 @@ export function define(program: Command): void {
     .addHelpText("after", examples("squad team plan login --agents ada,bo", "squad team plan specs/001-login/tasks.md"))
     .action(action(() => import("./plan.ts").then((module) => module.plan)));
   defineRunCommand(team);
+  defineFinishCommands(team);
   team
     .command("watch")
     .description("show the agents and their progress, live")

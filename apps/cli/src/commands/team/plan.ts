@@ -33,7 +33,7 @@ function warningLines({ warnings = [] }: Plan): string[] {
   return hidden > 0 ? [...lines, `There are ${hidden} more warnings. Add --json to list them.`] : lines;
 }
 
-function planView(plan: Plan): Block[] {
+export function planView(plan: Plan): Block[] {
   const { waves, undeclared, blockers } = plan;
   const tasks = waves.flat();
   const short = shortener([...tasks, ...blockers].map(({ id }) => id));
