@@ -113,10 +113,7 @@ const STORIES: Record<string, (string | Record<string, string>)[]> = {
     "team finish",
     "team clean --apply",
   ],
-  draft: [
-    { "draft.sh": 'echo "- [ ] T1 Add src/timer.js" > "$SQUAD_DRAFT_DIR/tasks.md"\n' },
-    `team draft Timers --exec "sh $SQUAD_ROOT/draft.sh"`,
-  ],
+  draft: [`team draft Timers --exec "echo - [ ] T1 Add src/timer.js > $SQUAD_DRAFT_DIR/tasks.md"`],
   agents: [
     { ...TEAM_FILES, ".squad/decisions/inbox/rev-tests.md": "# Test each timer\nThey drift.\n" },
     "config show",

@@ -53,7 +53,7 @@ test("an idea becomes a folder, as one operation, and nothing else is taken over
 
 test.each([
   ["no list", "", "There is no list"],
-  ["no box", "Just prose.\n", "has no task"],
+  ["no box", "Just prose.\n", "tasks.md"],
   ["a cycle", "- [ ] T1 [P] `a.txt` (depends on T2)\n- [ ] T2 [P] `b.txt` (depends on T1)\n", "T2"],
   ["an unknown task", "- [ ] T1 Write `a.txt` (depends on T9)\n", "T9"],
   ["a task with no file", "- [ ] T1 Build it\n- [ ] T2 Run the tests\n", "collide with others: T1."],

@@ -1,6 +1,7 @@
 import { cpSync, renameSync, rmSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { TestProject } from "#testing";
+import { readWorkingDiff } from "../src/workspace/index.ts";
 import { reopen, tempWorkspace } from "./temp-workspace.ts";
 
 test("ignored files are copied, named if declared, and found again by a later attempt", async () => {
@@ -127,7 +128,7 @@ test("what is written after a save is committed if the task goes on, and else co
 });
 
 test("a snapshot holds the work so far, and disturbs nothing", async () => {
-  const { workspace, task, attempt, filesOf, project, base } = await tempWorkspace(
+  const { workspace, task, attempt, filesOf, project, base, repository, kept } = await tempWorkspace(
     { gone: "" },
     { setup: "echo 1 > made" },
   );
@@ -137,6 +138,7 @@ test("a snapshot holds the work so far, and disturbs nothing", async () => {
     folder.remove("gone");
     symlinkSync(project.root, folder.path("outward"));
     const status = folder.git("status", "--porcelain");
+    expect(await readWorkingDiff(repository, kept.root, "a")).toMatch(/^\+half$/m);
     expect(filesOf(`${await workspace.agent("ada").snapshot()}`)).toEqual(["README.md", "half"]);
     expect([folder.git("status", "--porcelain"), folder.git("rev-parse", "HEAD").trim()]).toEqual([status, base]);
   });

@@ -56,6 +56,13 @@ export class Change {
     return this.#agents.get(name) ?? this.#add(newAgent(name, this.now));
   }
 
+  async removeAgent(agent: AgentRecord): Promise<void> {
+    if (!this.writer.removeAgent) throw new TeamError("bad-input", "This store cannot remove agents.");
+    this.#agents.delete(agent.name);
+    this.#changed.delete(agent);
+    await this.writer.removeAgent(agent.name);
+  }
+
   holderOf(task: string): AgentRecord | undefined {
     return [...this.#agents.values()].find((agent) => agent.task === task);
   }

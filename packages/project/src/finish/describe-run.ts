@@ -75,7 +75,11 @@ async function titleOf(context: Context, { name, targets, tasks }: RunState): Pr
     const bytes = /\.md$/i.test(path) ? readFile(context, path) : null;
     return (bytes && /^# +(.+)/m.exec(decode(bytes))?.[1]?.trim().replace(KIND_OF_DOCUMENT, "")) || [];
   });
-  const epic = (await context.project().taskLinks()).find(({ id }) => id === target)?.title;
+  const team = await context.project().team();
+  const epic = await team.tasks.show(target).then(
+    ({ title }) => title,
+    (error: unknown) => (isSquadError(error) ? undefined : Promise.reject(error)),
+  );
   const words = name.replace(/^\d+-/, "").replaceAll("-", " ");
   return (targets.length === 1 && (epic ?? headings[0])) || words.charAt(0).toUpperCase() + words.slice(1);
 }

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createMasker } from "@squad/mask";
-import { readDiff } from "@squad/run/internal";
+import { readDiff, readWorkingDiff } from "@squad/run/internal";
 import type { RunTaskView } from "@squad/team";
 import type { Context } from "../context.ts";
 import type { RunTaskFiles } from "./part.ts";
@@ -14,8 +14,10 @@ export function withFiles(view: RunTaskView, runsFolder: string): RunTaskFiles {
   return { ...view, prompt, logFile: `${stem}.log` };
 }
 
-export async function diffOf(context: Context, { task }: RunTaskView, _runsFolder: string): Promise<string> {
+export async function diffOf(context: Context, { state, task }: RunTaskView, runsFolder: string): Promise<string> {
   const repository = await context.repository();
+  const soFar = repository && (await readWorkingDiff(repository, join(runsFolder, state.name), task.id));
+  if (soFar !== null) return mask(soFar);
   const { base, commit } = task.work ?? { base: `${task.commit}^`, commit: task.commit };
   return repository && commit ? mask(await readDiff(repository, base, commit)) : "";
 }

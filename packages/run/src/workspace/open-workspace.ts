@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { openBranches } from "@squad/git";
-import { gitVersionProblem, listIncluded, openSigner } from "@squad/git/internal";
+import { basename, join, resolve } from "node:path";
+import { openBranches, type Repository } from "@squad/git";
+import { gitVersionProblem, listIncluded, openSigner, readDiff } from "@squad/git/internal";
 import { AgentCheckout } from "./agent-worktree.ts";
 import { Checkout } from "./checkout.ts";
 import { CheckoutWatch } from "./checkout-watch.ts";
@@ -9,6 +9,7 @@ import type { WorkspaceContext } from "./context.ts";
 import { DisposableCheckout } from "./disposable-checkout.ts";
 import { folderName } from "./places.ts";
 import { Queue } from "./queue-worktree.ts";
+import { snapshotWork } from "./save-work.ts";
 import type { CommandWatch, FirstReleaseRun, ScratchCheckout, Workspace, WorkspaceOptions } from "./workspace.ts";
 import { signingFailed, WorkspaceError } from "./workspace-error.ts";
 import { WorktreeRecord } from "./worktree-record.ts";
@@ -98,6 +99,18 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
       return WorktreeRecord.namesIn(options.runFolder).length === 0;
     },
   };
+}
+
+/** A task's changes with what its worker has written so far, for any process. Null if no worker has the task. */
+export async function readWorkingDiff(repository: Repository, runFolder: string, task: string): Promise<string | null> {
+  const name = WorktreeRecord.namesIn(runFolder).find((each) => {
+    const { top, holding } = new WorktreeRecord(runFolder, each).read();
+    return holding?.task.id === task && holding.saved === null && existsSync(top);
+  });
+  if (name === undefined) return null;
+  const checkout = Checkout.recall(await openContext({ repository, run: basename(runFolder), runFolder }), name);
+  const { holding } = checkout;
+  return holding && readDiff(repository, holding.base, (await snapshotWork(checkout, holding)) ?? holding.start);
 }
 
 async function openContext(options: WorkspaceOptions): Promise<WorkspaceContext> {
