@@ -54,3 +54,27 @@ test("the trash is emptied only on --apply", async () => {
   });
   expect(project.run(["trash", "list"]).stdout).toContain("The trash is empty");
 });
+
+test("the next command names an operation, or an undo, that was killed half-way", () => {
+  const project = tempProject({ "specs/a.md": "- [x] done\n", "README.md": "[a](specs/a.md)\n" });
+  const before = project.snapshot();
+  /** Runs a command that kills itself just before one call to the file system. */
+  const killedAt = (call: string, path: RegExp, args: string[]) => {
+    const killer = `const fs = require("fs"), real = fs.${call};
+      fs.${call} = (path, ...rest) => (${path}.test(path) && process.kill(process.pid, "SIGKILL"), real(path, ...rest));`;
+    project.write("../kill.cjs", killer);
+    return project.run(args, { status: null, env: { NODE_OPTIONS: "--require ../kill.cjs" } }).status;
+  };
+  expect(killedAt("writeFileSync", /\.squad-.*\.tmp$/, ["spec", "archive", "--finished", "--apply"])).toBeNull();
+  const [{ operation }] = project.json(["trash", "list"]).operations;
+  for (const command of ["spec duplicates", "task list", "tidy"]) {
+    expect(project.run(command.split(" ")).stderr).toMatch(
+      new RegExp(`^warning: .* is unfinished.*squad undo ${operation}`, "s"),
+    );
+  }
+  expect(killedAt("linkSync", /a\.md$/, ["undo"])).toBeNull();
+  expect(project.run(["spec", "list"]).stderr).toContain(`The undo of ${operation}`);
+  expect(project.run(["undo"]).stderr).toBe("");
+  expect(project.snapshot()).toEqual(before);
+  expect(project.run(["spec", "list"]).stderr).toBe("");
+});

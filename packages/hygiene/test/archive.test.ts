@@ -178,3 +178,17 @@ test("what a project has put away under another name is left there, and Kiro's f
   const named = await specs.planArchive({ paths: [".kiro/specs/completed/a"] });
   expect(paths(named.move)).toEqual([".kiro/specs/completed/a"]);
 });
+
+test("what is done by its status goes, and what is nearly done or says that it is active is only shown", async () => {
+  const project = tempProject({
+    "specs/001-a/spec.md": "# A\n",
+    "specs/001-a/tasks.md": "- [x] T1 build\n- [x] T2 test\n- [ ] T3 Open the pull request\n",
+    "docs/plans/a.md": "---\nstatus: completed\n---\n# A\n",
+    "docs/plans/b.md": "---\nstatus: superseded\n---\n# B\n",
+    "specs/c/requirements.md": "# C\n\n**Status:** active\n",
+    "specs/c/tasks.md": "- [x] one\n",
+  });
+  const { move, doubtful } = await (await specsOf(project)).planArchive({ finished: true });
+  expect(move.map(({ path }) => path)).toEqual(["docs/plans/a.md", "docs/plans/b.md"]);
+  expect(doubtful.map(({ path }) => path)).toEqual(["specs/001-a", "specs/c"]);
+});

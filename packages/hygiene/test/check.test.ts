@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { prose, spec, tempProject } from "#testing";
+import { toSarif } from "../src/index.ts";
 import { specsOf } from "./support.ts";
 
 async function findings(project, rule: string, options = {}) {
@@ -175,4 +176,71 @@ test("a link may start from the top of a documentation site", async () => {
   expect(await findings(project, "broken-link")).toEqual([
     "docs/adr/index.md:2 The link to /adr/0002-b.md leads nowhere.",
   ]);
+});
+
+test("finished work has no missing files and no drift", async () => {
+  const files = "## Files\n- Modify: `src/a.ts`\n- Modify: `src/b.ts`\n";
+  const project = tempProject({
+    "specs/done.md": `---\nstatus: completed\n---\n${files}`,
+    "src/a.ts": "",
+    "src/b.ts": "",
+  });
+  project.write("specs/open.md", files);
+  project.commit();
+  project.remove("src/a.ts");
+  project.write("lib/a.ts", "all new");
+  for (const edit of ["1", "2", "3"]) {
+    project.write("src/b.ts", edit);
+    project.commit();
+  }
+  expect([...(await findings(project, "missing-file")), ...(await findings(project, "drift"))]).toEqual([
+    "specs/open.md:2 It declares src/a.ts, which is no longer there. Is it now lib/a.ts?",
+    "specs/open.md:3 Since it was last edited, 3 commits have changed src/b.ts.",
+  ]);
+});
+
+test("a status is queried if the boxes contradict it, but not a percentage or spec-kit's own Draft", async () => {
+  const project = tempProject({
+    "specs/001-a/spec.md": "# Feature Specification: A\n\n**Status**: Draft",
+    "specs/001-a/tasks.md": "- [x] a",
+    "specs/b.md": "**Status:** 60% complete\n\n- [x] one\n- [ ] two",
+    "specs/c.md": "**Status:** Active. See the notes below\n\n- [x] one",
+  });
+  expect(await findings(project, "status-mismatch")).toEqual([
+    'specs/c.md:1 It says "Active", and every task is ticked.',
+  ]);
+});
+
+test("a finding carries the command that puts it right", async () => {
+  const project = tempProject({
+    "specs/a.md": "- [x] [a](README.md) [b](gone.md)",
+    "openspec/changes/my change/tasks.md": "- [x] d",
+    "README.md": "",
+  });
+  const { findings: found } = await (await specsOf(project)).check();
+  expect(found.map(({ fix }) => fix)).toEqual([
+    "squad spec check --fix",
+    null,
+    "openspec archive 'my change'",
+    "squad spec archive --finished",
+  ]);
+});
+
+test("SARIF has help for each rule, and fingerprints that differ and that outlast an edit", async () => {
+  const project = tempProject({ "specs/a b.md": "[x](1.md) [x](1.md) [y](2.md)" });
+  const runOf = async () =>
+    (toSarif((await (await specsOf(project)).check()).findings, { prefix: "app/" }) as any).runs[0];
+  const prints = ({ results }) => results.map((result) => result.partialFingerprints.primaryLocationLineHash);
+  const run = await runOf();
+  expect(run.tool.driver.rules.filter((rule) => rule.help.text && rule.fullDescription.text)).toHaveLength(8);
+  expect(run.results[0].locations[0].physicalLocation.artifactLocation.uri).toBe("app/specs/a%20b.md");
+  expect(new Set(prints(run)).size).toBe(3);
+  project.write("specs/a b.md", `# A title\n\n${project.read("specs/a b.md")}`);
+  expect(prints(await runOf())).toEqual(prints(run));
+});
+
+test("an unknown rule is refused", async () => {
+  await expect(specsOf(tempProject(), { rules: { nope: "off" } as never })).rejects.toMatchObject({
+    code: "bad-option",
+  });
 });

@@ -351,3 +351,29 @@ test("a spec-kit feature is still one in a folder of finished work", async () =>
   project.write("specs/completed/001-a/research.md", "new");
   expect(reasons(await planFor(project))).toEqual({ "specs/completed/001-a/spec.md": "bundle" });
 });
+
+test("what says that it is under way, or is plainly standing, stays", async () => {
+  const project = tempProject(
+    {
+      "specs/tax/requirements.md": "# Tax\n\n**Status:** Partially implemented\n",
+      "specs/csv/requirements.md": "# CSV\n",
+      "specs/csv/plan.md": "# Plan\n\n- [x] parser\n- [ ] writer\n",
+      "docs/plans/cache.md": "---\nstatus: in-progress\n---\n# Cache\n",
+      "docs/plans/queue.md": "# ADR: Use a queue\n\n## Status\nAccepted\n",
+      "openspec/changes/archive/2025-01-01-login/proposal.md": "# Why\n",
+      "docs/plans/never-ticked.md": "# Plan\n\n- [ ] a\n",
+      "specs/archive/was-active.md": "---\nstatus: active\n---\n",
+    },
+    { daysOld: 30 },
+  );
+  const plan = await (await specsOf(project)).cleanup();
+  expect(paths(plan.remove)).toEqual(["docs/plans/never-ticked.md", "specs/archive/was-active.md"]);
+  expect(reasons(plan)).toEqual({
+    "specs/tax/requirements.md": "unfinished",
+    "specs/csv/requirements.md": "unfinished",
+    "specs/csv/plan.md": "unfinished",
+    "docs/plans/cache.md": "unfinished",
+    "docs/plans/queue.md": "record",
+    "openspec/changes/archive/2025-01-01-login/proposal.md": "record",
+  });
+});

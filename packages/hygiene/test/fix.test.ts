@@ -246,3 +246,8 @@ test("a keeper that git ignores is warned of", async () => {
   await specs.planDuplicateFix();
   expect(specs.warnings).toEqual([expect.stringContaining("Git ignores specs/archive/a.md")]);
 });
+
+test("copies in one unranked folder are skipped as being in the same folder", async () => {
+  const project = tempProject({ "specs/a.md": spec(1), "specs/a-v2.md": spec(1) });
+  expect(skips(await (await specsOf(project)).planDuplicateFix())).toEqual(["specs/a.md same-directory"]);
+});

@@ -1,10 +1,8 @@
-import { join } from "node:path";
-import { openTrash } from "@squad/undo";
 import { onTestFinished } from "vitest";
 import type { TestProject } from "#testing";
 import { createMemorySpecStore, type OpenSpecsOptions, openSpecs } from "../src/index.ts";
 
-/** The project's specs on an in-memory store, with the warnings that they gave and a way to undo. */
+/** The project's specs on an in-memory store, with the warnings that they gave. */
 export async function specsOf(project: TestProject, options: Partial<OpenSpecsOptions> = {}) {
   const warnings: string[] = [];
   const onWarning = (message: string) => warnings.push(message);
@@ -14,12 +12,6 @@ export async function specsOf(project: TestProject, options: Partial<OpenSpecsOp
     ...specs,
     warnings,
     cleanup: (more = {}) => specs.planCleanup({ olderThan: "7d", links: "none", ...more }),
-    async undo() {
-      const folder = join(project.root, project.has(".git") ? ".git/squad" : ".squad/.state", "trash");
-      const result = await openTrash({ root: project.root, folder }).undo();
-      await specs.restore((result.payload as { specs: unknown }).specs);
-      return result;
-    },
   };
 }
 
