@@ -32,14 +32,15 @@ export function readOwnClues(subject: Subject, layout: Layout): OwnClues {
 }
 
 /** Judges a file or bundle by its own status, boxes and tool, without git. Planning, checking and archiving all ask this. */
-export function assessOwnSigns(subject: Subject, layout: Partial<Layout> = {}): OwnAssessment {
-  const clues = readOwnClues(subject, { files: NO_FILES, conventions: CONVENTIONS, ...layout });
+export function assessOwnSigns(subject: Subject, { files = NO_FILES, conventions = CONVENTIONS }: Partial<Layout> = {}): OwnAssessment {
+  const clues = readOwnClues(subject, { files, conventions });
   const progress = progressOf(clues);
   const stands = clues.standing !== null || clues.status?.says === "reference";
   const verdict = clues.putAway ? "archived" : stands ? "reference" : progress;
   const finished = progress === "done";
   return {
-    ...explain(verdict, [clues.putAway, clues.standing, clues.tool, clues.status, clues.boxes]),
+    verdict,
+    evidence: explain(verdict, [clues.putAway, clues.standing, clues.tool, clues.status, clues.boxes]).evidence,
     finished,
     closed: finished || verdict === "archived",
     underWay: !finished && [clues.tool, clues.status, clues.boxes].some((clue) => clue?.says === "live"),

@@ -1,7 +1,8 @@
 import { unescape as percentDecode } from "node:querystring";
 import GithubSlugger from "github-slugger";
+import { readFrontMatter } from "./front-matter.ts";
 import { type Address, linkAt } from "./links.ts";
-import { HEADINGS, type Markdown } from "./markdown.ts";
+import { HEADINGS, Markdown } from "./markdown.ts";
 
 /** A link's file (empty for its own), the anchor after its `#`, and its line. */
 export type AnchorLink = [string, string, number];
@@ -15,8 +16,8 @@ const EMPHASIS = /(?<![\p{L}\p{N}\\])(_{1,3})(?=\S)(.+?)\1(?![\p{L}\p{N}])/gu;
 const LONGEST_HEADING = 1000;
 
 /** What a link can name after `#`, in lower case: each heading as GitHub spells it, and each id that is given by hand. */
-export function readAnchors(markdown: Markdown): string[] {
-  const { text } = markdown;
+export function readAnchors(text: string): string[] {
+  const markdown = new Markdown(text, readFrontMatter(text).bodyStart);
   const slugger = new GithubSlugger();
   const headings = markdown.findWith(HEADING_SIGN, ...HEADINGS).map((node) => markdown.heading(node)?.text ?? "");
   const ids = [

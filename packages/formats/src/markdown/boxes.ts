@@ -28,7 +28,7 @@ export function readBoxes(markdown: Markdown): Box[] {
   const items = markdown
     .findWith(/\[/g, "ListItem")
     .flatMap((item) => boxIn(markdown.text.slice(item.firstChild?.to, item.to), markdown.lineAt(item.from)));
-  if (!/[-*+\u00a0]\[/.test(markdown.text) || markdown.text.search(TIGHT_BULLET) < 0) return items;
+  if (!hasTightBracket(markdown.text) || markdown.text.search(TIGHT_BULLET) < 0) return items;
   const tight = markdown.find("Paragraph", "SetextHeading2").flatMap((block) => {
     const text = markdown.source(block);
     return [...text.matchAll(TIGHT_BULLET)].flatMap(({ 0: bullet, index }) =>
@@ -45,4 +45,11 @@ function boxIn(afterBullet: string, line: number): Box[] {
   const optional =
     Boolean(star) || [CALLED_OPTIONAL, STARRED_ID, STRUCK_ID, STRUCK_TEXT].some((sign) => sign.test(text));
   return [{ ticked: /[x✓✔✅☑√]/iu.test(mark), optional, text, line }];
+}
+
+function hasTightBracket(text: string): boolean {
+  for (let at = text.indexOf("[", 1); at > 0; at = text.indexOf("[", at + 1)) {
+    if ("-*+\u00a0".includes(text.charAt(at - 1))) return true;
+  }
+  return false;
 }

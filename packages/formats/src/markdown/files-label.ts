@@ -14,6 +14,9 @@ const READING_WORDS = words(
 );
 const OTHER_CHANGE_LABELS = words("where+to+modify where+to+change affected+code affected+paths");
 
+const NEXT_WORD = / (\p{L}+)/uy;
+const LONGEST_LABEL = 200;
+
 /** A quick look: false only if no label in the text can be one of changes. */
 export function mayIntroduceChanges(text: string): boolean {
   return /file|where|affected/i.test(text);
@@ -30,4 +33,26 @@ export function classifyLabel(label: string): "changes" | "reading" | null {
   if (OTHER_CHANGE_LABELS.has(parts.join("+"))) return "changes";
   const others = parts.filter((word) => word !== "file" && word !== "files");
   return others.length < parts.length && others.every((word) => CHANGE_WORDS.has(word)) ? "changes" : null;
+}
+
+/** False only if no heading or label of a whole text is one of changes. It is quicker than parsing the text. */
+export function mayHaveChangesLabel(text: string): boolean {
+  const starts = /(?:files?|where|affected)(?![a-z])/gi;
+  for (let match = starts.exec(text); match; match = starts.exec(text)) {
+    // Most are in a sentence, which the next word shows.
+    NEXT_WORD.lastIndex = starts.lastIndex;
+    if (!isLabelWord(NEXT_WORD.exec(text)?.[1] ?? "file")) continue;
+    const from = Math.max(0, match.index - LONGEST_LABEL);
+    const before = text.slice(from, match.index);
+    const lineStart = Math.max(before.lastIndexOf("\n"), before.lastIndexOf("\r")) + 1;
+    // What is in brackets does not count, and they may have opened on an earlier line.
+    const words = before.slice(lineStart).replace(/^.*\)/, "").match(/\p{L}+/gu) ?? [];
+    if (words.slice(lineStart === 0 && from > 0 ? 1 : 0).every(isLabelWord)) return true;
+  }
+  return false;
+}
+
+function isLabelWord(word: string): boolean {
+  const plain = word.toLowerCase();
+  return CHANGE_WORDS.has(plain) || ["file", "files", "paths"].includes(plain);
 }

@@ -33,6 +33,7 @@ export function readLinks(markdown: Markdown): Link[] {
 }
 
 export function findAddresses(markdown: Markdown): Address[] {
+  if (!["](", "]:", "<"].some((sign) => markdown.text.includes(sign))) return [];
   return markdown
     .findWith(LINK_SIGN, "Link", "Image", "LinkReference", "HTMLTag", "HTMLBlock")
     .flatMap((node) => (node.name.startsWith("HTML") ? htmlAddresses(markdown, node) : addressOf(markdown, node)))

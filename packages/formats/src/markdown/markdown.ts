@@ -1,5 +1,6 @@
 import type { SyntaxNode, SyntaxNodeRef, Tree } from "@lezer/common";
 import { markdownParser } from "./markdown-parser.ts";
+import { blankPlainPassages } from "./passages.ts";
 
 export const HEADINGS = ["ATXHeading", "SetextHeading"].flatMap((style) => [1, 2, 3, 4, 5, 6].map((n) => style + n));
 const LEVELS = new Map(HEADINGS.map((name) => [name, Number(name.at(-1))]));
@@ -9,12 +10,15 @@ export class Markdown {
   private readonly tree: Tree;
   private lineStarts: number[] | undefined;
 
+  /** With `onlyLinksAndBoxes`, which is much quicker, the tree may lack any other part of the text. */
   constructor(
     readonly text: string,
     bodyStart: number,
+    { onlyLinksAndBoxes = false } = {},
   ) {
+    const body = asParsed(text.slice(bodyStart));
     // Front matter is blanked rather than cut, so that every offset holds.
-    this.tree = markdownParser.parse(" ".repeat(bodyStart) + asParsed(text.slice(bodyStart)));
+    this.tree = markdownParser.parse(" ".repeat(bodyStart) + (onlyLinksAndBoxes ? blankPlainPassages(body) : body));
   }
 
   /** The top-level blocks. */

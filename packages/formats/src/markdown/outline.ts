@@ -15,8 +15,10 @@ export interface Outline extends Marks {
   anchorLinks: AnchorLink[];
   /** It links to `file:///…` or to a Windows drive. */
   localAddresses?: true;
-  /** Its own anchors, one a line: one string loads faster than many. */
-  anchors: string;
+  /** Its own anchors, one a line, if it links to any. */
+  anchors?: string;
+  /** It has the title of spec-kit's template. */
+  specKit?: true;
   /** The declared files that the spec does not itself set out to remove. */
   files: OnLine[];
   status: OnLine | null;
@@ -36,11 +38,13 @@ const REMOVAL = /\b(delet|remov|renam|mov|drop|replac|deprecat)(e|ed|es|ing|al|i
 export function readOutline(text: string): Outline {
   const { content: read, markdown, addresses } = parseSpec(text);
   const { frontMatter, links, files, boxes, dependsOn } = read;
+  const anchorLinks = anchorLinksAt(markdown, addresses);
   return {
     links: links.map(({ target, line }) => [target, line]),
-    anchorLinks: anchorLinksAt(markdown, addresses),
+    anchorLinks,
     ...(addresses.some(({ start }) => LOCAL_ADDRESS.test(text.slice(start, start + 8))) && { localAddresses: true }),
-    anchors: readAnchors(markdown).join("\n"),
+    ...(anchorLinks.some(([file]) => file === "") && { anchors: readAnchors(text).join("\n") }),
+    ...(read.title?.startsWith("Feature Specification") && { specKit: true }),
     files: filesThatStay(text, files),
     status: readStatus(text, textOf(frontMatter, "status")),
     open: countOpenBoxes(text, read),

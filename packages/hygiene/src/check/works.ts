@@ -31,7 +31,7 @@ export async function loadWorks(survey: Survey): Promise<Work[]> {
     const subject = { path, isBundle: !survey.spec(path), specs };
     const own = assessOwnSigns(subject, layout);
     const { open, ticked } = tallyBoxes(subject);
-    return { ...subject, own, archived: own.verdict === "archived", open, ticked };
+    return { path, isBundle: subject.isBundle, specs, own, archived: own.verdict === "archived", open, ticked };
   });
 }
 

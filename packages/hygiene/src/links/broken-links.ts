@@ -21,7 +21,7 @@ export async function findBrokenLinks(survey: Survey): Promise<BrokenLink[]> {
     );
   if (broken.length === 0) return [];
   const guess = await linkGuesser(survey, broken);
-  return broken.map((link) => ({ ...link, meant: guess(link) }));
+  return broken.map((link) => ({ path: link.path, line: link.line, written: link.written, meant: guess(link) }));
 }
 
 async function brokenTest({

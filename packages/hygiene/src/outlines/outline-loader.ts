@@ -36,10 +36,8 @@ export class OutlineLoader {
     const parsed = await queue.finish(workspace);
     queue.stop();
     if (parsed.size > 0) await this.store(parsed, specs);
-    return specs.map((spec) => ({
-      ...spec,
-      outline: JSON.parse(parsed.get(spec.textHash) ?? this.storedFor(spec) ?? ""),
-    }));
+    // V8 gives each `{ ...spec, outline }` a shape of its own, which slows every later reading of it.
+    return specs.map((spec) => Object.assign({ outline: JSON.parse(parsed.get(spec.textHash) ?? this.storedFor(spec) ?? "") }, spec));
   }
 
   close(): void {

@@ -58,7 +58,7 @@ export function readReferences(
 }
 
 export function linksIn(text: string): Link[] {
-  return readLinks(new Markdown(text, readFrontMatter(text).bodyStart));
+  return readLinks(new Markdown(text, readFrontMatter(text).bodyStart, { onlyLinksAndBoxes: true }));
 }
 
 function reachedBy(path: string, { targets, folders, exists }: Lookup): string[] {

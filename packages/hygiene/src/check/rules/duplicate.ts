@@ -34,7 +34,7 @@ async function find({ survey }: Evidence): Promise<Problem[]> {
       ...(same.length > 0 ? [`Identical to ${someOf(same)}.`] : []),
       ...(alike.length > 0 ? [`${Math.floor(least * 100)}% the same as ${someOf(alike)}.`] : []),
     ];
-    const found = { path, line: 1, message: likenesses.join(" "), related, weight: related.length + least };
-    return related.length > 0 ? [{ ...found, fix: "squad spec duplicates --fix" }] : [];
+    const [message, fix] = [likenesses.join(" "), "squad spec duplicates --fix"];
+    return related.length > 0 ? [{ path, line: 1, message, fix, related, weight: related.length + least }] : [];
   });
 }

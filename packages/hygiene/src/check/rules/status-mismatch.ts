@@ -30,8 +30,8 @@ function mismatchOf(work: Work): Problem[] {
 }
 
 /** spec-kit's template says "Draft", and none of its commands ever changes that. */
-function isBoilerplate({ status, anchors }: Outline): boolean {
-  return status?.[0] === "Draft" && anchors.startsWith("feature-specification");
+function isBoilerplate({ status, specKit }: Outline): boolean {
+  return status?.[0] === "Draft" && specKit === true;
 }
 
 /** Its first sentence, or as much of that as fits. */

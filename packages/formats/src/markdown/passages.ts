@@ -1,0 +1,36 @@
+// A link or a box needs a bracket or a tag. Only a fence or a tag can reach past an empty line.
+const SIGNS = ["[", "<", "```", "~~~"];
+
+/**
+ * The text with spaces for each passage that holds no link or box and cannot change how another is parsed. A passage
+ * runs from one unindented line that follows an empty line to the next, where every list and quote ends.
+ */
+export function blankPlainPassages(text: string): string {
+  // Carriage returns have become spaces.
+  const gap = text.includes("\n\n") ? "\n\n" : "\n \n";
+  const signs = text.includes("<") ? [...SIGNS, ">"] : SIGNS;
+  const places = signs.map((sign) => text.indexOf(sign));
+  const nextSign = (from: number): number => {
+    let first = text.length;
+    for (let index = 0; index < signs.length; index++) {
+      let at = places[index] as number;
+      if (at >= 0 && at < from) at = places[index] = text.indexOf(signs[index] as string, from);
+      if (at >= 0 && at < first) first = at;
+    }
+    return first;
+  };
+  const startsPassage = (at: number): boolean => text.charCodeAt(at + gap.length) > 0x20;
+
+  let result = "";
+  let done = 0;
+  for (let sign = nextSign(0); sign < text.length; sign = nextSign(done)) {
+    let before = text.lastIndexOf(gap, sign);
+    while (before > done && !startsPassage(before)) before = text.lastIndexOf(gap, before - 1);
+    let after = text.indexOf(gap, sign);
+    while (after >= 0 && !startsPassage(after)) after = text.indexOf(gap, after + 1);
+    const [start, end] = [before > done ? before : done, after < 0 ? text.length : after + gap.length];
+    result += " ".repeat(start - done) + text.slice(start, end);
+    done = end;
+  }
+  return result;
+}

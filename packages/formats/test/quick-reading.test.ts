@@ -1,0 +1,34 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { readBoxes } from "../src/markdown/boxes.ts";
+import { readDeclaredFiles } from "../src/markdown/declared-files.ts";
+import { readLinks } from "../src/markdown/links.ts";
+import { Markdown } from "../src/markdown/markdown.ts";
+import { readOutline } from "../src/markdown/outline.ts";
+import { readSpec } from "../src/markdown/read-spec.ts";
+
+const LEADS = ["", "", "", " ", "  ", "    ", "\t", "- ", "1. ", "> ", "  - ", "## ", "**"];
+const WORDS = [
+  ...["plain words", "plain words", "[x] done", "[ ] open", "-[ ] tight", "[a](b.md)", "[r]: c.md", "[a](#b)", "`"],
+  ...["```", "~~~", "<!--", "-->", "<pre>", "</pre>", "<?", "?>", '<a href="d.md">', "| a | b |", "|---|---|", "---"],
+  ...["Files", "Files:", "New files (see below) to modify:**", "(the file) Files", "a file", "Where to change"],
+  ...["Affected paths", "`src/a.ts`", "src/b.ts", "Test(s) files"],
+];
+const line = fc.tuple(fc.constantFrom(...LEADS), fc.constantFrom(...WORDS), fc.constantFrom("\n", "\n\n", "\n\n", "\n \n"));
+const text = fc
+  .tuple(fc.array(line, { maxLength: 14, size: "max" }), fc.constantFrom("\n", "\n", "\r\n"))
+  .map(([lines, newline]) => `.\n\n${lines.flat().join("")}`.replaceAll("\n", newline));
+
+test("skipping plain passages gives what a parse of the whole text gives", () => {
+  const property = fc.property(text, (written) => {
+    const whole = new Markdown(written, 0);
+    const { links, boxes, files } = readSpec(written);
+    expect({ links, boxes, files }).toEqual({
+      links: readLinks(whole),
+      boxes: readBoxes(whole),
+      files: readDeclaredFiles(whole),
+    });
+    expect(readOutline(written).links).toHaveLength(links.length);
+  });
+  fc.assert(property, { seed: 14, numRuns: Number(process.env.RUNS ?? 2000) });
+});
