@@ -14,7 +14,11 @@ const WORDS = [
   ...["Files", "Files:", "New files (see below) to modify:**", "(the file) Files", "a file", "Where to change"],
   ...["Affected paths", "`src/a.ts`", "src/b.ts", "Test(s) files"],
 ];
-const line = fc.tuple(fc.constantFrom(...LEADS), fc.constantFrom(...WORDS), fc.constantFrom("\n", "\n\n", "\n\n", "\n \n"));
+const line = fc.tuple(
+  fc.constantFrom(...LEADS),
+  fc.constantFrom(...WORDS),
+  fc.constantFrom("\n", "\n\n", "\n\n", "\n \n"),
+);
 const text = fc
   .tuple(fc.array(line, { maxLength: 14, size: "max" }), fc.constantFrom("\n", "\n", "\r\n"))
   .map(([lines, newline]) => `.\n\n${lines.flat().join("")}`.replaceAll("\n", newline));

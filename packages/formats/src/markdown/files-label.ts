@@ -46,7 +46,11 @@ export function mayHaveChangesLabel(text: string): boolean {
     const before = text.slice(from, match.index);
     const lineStart = Math.max(before.lastIndexOf("\n"), before.lastIndexOf("\r")) + 1;
     // What is in brackets does not count, and they may have opened on an earlier line.
-    const words = before.slice(lineStart).replace(/^.*\)/, "").match(/\p{L}+/gu) ?? [];
+    const words =
+      before
+        .slice(lineStart)
+        .replace(/^.*\)/, "")
+        .match(/\p{L}+/gu) ?? [];
     if (words.slice(lineStart === 0 && from > 0 ? 1 : 0).every(isLabelWord)) return true;
   }
   return false;

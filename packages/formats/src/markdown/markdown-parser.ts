@@ -3,6 +3,19 @@ import { type BlockParser, InlineContext, type InlineParser, parser, Table } fro
 const DEEPEST = 100;
 const MOST_MARKS = 1000;
 
+/** Starts a line that stands in for text that need not be parsed. It is a control character. */
+export const FILLER_MARK = "\x9f";
+
+const filler: BlockParser = {
+  name: "Filler",
+  before: "LinkReference",
+  parse(context, line): boolean {
+    if (!line.text.startsWith(FILLER_MARK)) return false;
+    context.nextLine();
+    return true;
+  },
+};
+
 /** Each level costs a pass over the line and a frame of the stack. */
 const tooDeep: BlockParser = {
   name: "TooDeep",
@@ -50,7 +63,11 @@ const onlyLinks: InlineParser = {
 /** Finds blocks and links, in a time that grows no faster than the text. */
 export const markdownParser = parser.configure([
   Table,
-  { remove: ["Emphasis", "HardBreak", "Entity"], parseBlock: [tooDeep], parseInline: [onlyLinks, plainBrackets] },
+  {
+    remove: ["Emphasis", "HardBreak", "Entity"],
+    parseBlock: [filler, tooDeep],
+    parseInline: [onlyLinks, plainBrackets],
+  },
 ]);
 
 /** A piece ends with a line or else a link, where there is one. */

@@ -1,8 +1,10 @@
+import { FILLER_MARK } from "./markdown-parser.ts";
+
 // A link or a box needs a bracket or a tag. Only a fence or a tag can reach past an empty line.
 const SIGNS = ["[", "<", "```", "~~~"];
 
 /**
- * The text with spaces for each passage that holds no link or box and cannot change how another is parsed. A passage
+ * The text with a filler for each passage that holds no link or box and cannot change how another is parsed. A passage
  * runs from one unindented line that follows an empty line to the next, where every list and quote ends.
  */
 export function blankPlainPassages(text: string): string {
@@ -29,8 +31,13 @@ export function blankPlainPassages(text: string): string {
     let after = text.indexOf(gap, sign);
     while (after >= 0 && !startsPassage(after)) after = text.indexOf(gap, after + 1);
     const [start, end] = [before > done ? before : done, after < 0 ? text.length : after + gap.length];
-    result += " ".repeat(start - done) + text.slice(start, end);
+    result += filler(start - done) + text.slice(start, end);
     done = end;
   }
   return result;
+}
+
+/** One line, which the parser passes over by its first character. */
+function filler(length: number): string {
+  return length === 0 ? "" : FILLER_MARK.padEnd(length);
 }

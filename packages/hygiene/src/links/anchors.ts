@@ -12,9 +12,12 @@ export async function loadAnchors(survey: Survey, paths: Set<string>): Promise<M
   const specs = (await survey.outlines()).filter(({ path }) => paths.has(path));
   const unread = specs.filter(({ outline }) => outline.anchors === undefined);
   const key = sha256(OUTLINE_READER_ID + unread.map(({ textHash }) => textHash).join(""));
-  const read = await cached(store, "anchors-1", key, async () => unread.map((spec) => readAnchors(decode(readScanned(root, spec)))));
+  const read = await cached(store, "anchors-1", key, async () =>
+    unread.map((spec) => readAnchors(decode(readScanned(root, spec)))),
+  );
   const anchors = new Map(unread.map(({ path }, index) => [path, new Set(read[index])]));
-  for (const { path, outline } of specs) if (outline.anchors !== undefined) anchors.set(path, new Set(outline.anchors.split("\n")));
+  for (const { path, outline } of specs)
+    if (outline.anchors !== undefined) anchors.set(path, new Set(outline.anchors.split("\n")));
   for (const path of paths) {
     const text = anchors.has(path) ? null : readOtherFile(survey, path);
     if (text !== null) anchors.set(path, new Set(readAnchors(text)));
@@ -30,7 +33,9 @@ function readOtherFile({ workspace, exists }: Survey, path: string): string | nu
     const bytes = stats.isFile() && stats.size <= LARGEST_SPEC ? readIfPresent(file) : null;
     return bytes && decode(bytes);
   } catch (error) {
-    workspace.warn(`${path} cannot be read (${(error as NodeJS.ErrnoException).code}), so its anchors are not checked.`);
+    workspace.warn(
+      `${path} cannot be read (${(error as NodeJS.ErrnoException).code}), so its anchors are not checked.`,
+    );
     return null;
   }
 }
