@@ -7,23 +7,27 @@ import { fold, inFolder } from "@squad/paths";
  * case. It goes by folders' listings, since macOS and Windows open a file under any case and a code host does not.
  */
 export function spellingIn(root: string): (path: string) => string | null {
-  const namesIn = memoize((folder: string): Map<string, string[]> | null => {
+  const namesIn = memoize((folder: string): Set<string> | null => {
     try {
-      return groupBy(readdirSync(`${root}/${folder}`), fold);
+      return new Set(readdirSync(`${root}/${folder}`));
     } catch (error) {
       // A folder that may be entered and not listed cannot say.
-      return (error as NodeJS.ErrnoException).code === "EACCES" ? null : new Map();
+      return (error as NodeJS.ErrnoException).code === "EACCES" ? null : new Set();
     }
   });
+  const byFoldedName = memoize((folder: string) => groupBy(namesIn(folder) ?? [], fold));
+  const spell = (folder: string, name: string): string | null => {
+    if (name === ".." || name === "." || (namesIn(folder)?.has(name) ?? true)) return name;
+    const alike = byFoldedName(folder).get(fold(name)) ?? [];
+    // macOS may store a name decomposed that git and the link have composed.
+    if (alike.some((each) => each.normalize("NFC") === name.normalize("NFC"))) return name;
+    return alike.length === 1 ? (alike[0] ?? null) : null;
+  };
   return (path) => {
     let spelled = "";
     for (const name of path.split("/").filter(Boolean)) {
-      const alike =
-        name === ".." || name === "." ? [name] : (namesIn(spelled) ?? new Map([[fold(name), [name]]])).get(fold(name));
-      // macOS may store a name decomposed that git and the link have composed.
-      const isExact = alike?.some((each) => each.normalize("NFC") === name.normalize("NFC"));
-      const found = isExact ? name : alike?.length === 1 ? alike[0] : undefined;
-      if (found === undefined) return null;
+      const found = spell(spelled, name);
+      if (found === null) return null;
       spelled = inFolder(spelled, found);
     }
     return spelled;

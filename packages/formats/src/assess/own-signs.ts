@@ -32,7 +32,10 @@ export function readOwnClues(subject: Subject, layout: Layout): OwnClues {
 }
 
 /** Judges a file or bundle by its own status, boxes and tool, without git. Planning, checking and archiving all ask this. */
-export function assessOwnSigns(subject: Subject, { files = NO_FILES, conventions = CONVENTIONS }: Partial<Layout> = {}): OwnAssessment {
+export function assessOwnSigns(
+  subject: Subject,
+  { files = NO_FILES, conventions = CONVENTIONS }: Partial<Layout> = {},
+): OwnAssessment {
   const clues = readOwnClues(subject, { files, conventions });
   const progress = progressOf(clues);
   const stands = clues.standing !== null || clues.status?.says === "reference";

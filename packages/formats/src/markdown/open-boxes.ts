@@ -14,7 +14,7 @@ function hasBoxAfterMark(text: string): boolean {
   for (let at = text.indexOf("["); at >= 0; at = text.indexOf("[", at + 1)) {
     if (text[at + 2] !== "]") continue;
     let before = at - 1;
-    while (text[before] === " ") before--;
+    while (text[before] === " " || text[before] === "-") before--;
     if (text[before] === "#" || text[before] === "|") return true;
   }
   return false;

@@ -1,5 +1,5 @@
-import { isTemplate } from "@squad/formats/internal";
-import { foldersAbove, nameOf } from "@squad/paths";
+import { isTemplate, memoize } from "@squad/formats/internal";
+import { folderOf, foldersAbove, inFolder, nameOf } from "@squad/paths";
 import { followLink, isPlaceholder, pageSource } from "../references/link-target.ts";
 import type { Survey } from "../survey.ts";
 import { linkGuesser, type Meant } from "./meant-link.ts";
@@ -9,26 +9,33 @@ export interface BrokenLink {
   line: number;
   /** The path in the link, decoded. */
   written: string;
+  /** Where it leads, in the project. */
+  target: string;
   meant: Meant | null;
 }
 
 export async function findBrokenLinks(survey: Survey): Promise<BrokenLink[]> {
-  const isBroken = await brokenTest(survey);
-  const broken = (await survey.outlines())
-    .filter(({ path, outline }) => outline.links.length > 0 && !isTemplate(path))
-    .flatMap(({ path, outline }) =>
-      outline.links.flatMap(([written, line]) => (isBroken(path, written) ? { path, line, written } : [])),
-    );
+  const deadEndOf = await deadEndFinder(survey);
+  const broken: BrokenLink[] = [];
+  for (const { path, outline } of await survey.outlines()) {
+    if (outline.links.length === 0 || isTemplate(path)) continue;
+    for (const [written, line] of outline.links) {
+      const target = deadEndOf(path, written);
+      if (target !== null) broken.push({ path, line, written, target, meant: null });
+    }
+  }
   if (broken.length === 0) return [];
   const guess = await linkGuesser(survey, broken);
-  return broken.map((link) => ({ path: link.path, line: link.line, written: link.written, meant: guess(link) }));
+  for (const link of broken) link.meant = guess(link);
+  return broken;
 }
 
-async function brokenTest({
+/** Makes a function that gives the path that a link leads to if nothing is there, and else null. */
+async function deadEndFinder({
   workspace,
   exists,
   statuses,
-}: Survey): Promise<(path: string, written: string) => boolean> {
+}: Survey): Promise<(path: string, written: string) => string | null> {
   const up = (await workspace.repository())?.prefix.replace(/[^/]+/g, "..") ?? "";
   const leadsSomewhere = (target: string, written: string): boolean =>
     exists(target) ||
@@ -43,5 +50,12 @@ async function brokenTest({
     foldersAbove(target).some(
       (folder) => statuses?.get(folder) === "tracked" && !exists(`${folder}/.git`) && exists(`${folder}/`),
     );
-  return (path, written) => !isPlaceholder(written) && !leadsSomewhere(followLink(path, written, exists), written);
+  // Specs of one folder often have the same links.
+  const testIn = memoize((folder: string) =>
+    memoize((written: string) => {
+      const target = followLink(inFolder(folder, "_"), written, exists);
+      return isPlaceholder(written) || leadsSomewhere(target, written) ? null : target;
+    }),
+  );
+  return (path, written) => testIn(folderOf(path))(written);
 }

@@ -37,7 +37,9 @@ export class OutlineLoader {
     queue.stop();
     if (parsed.size > 0) await this.store(parsed, specs);
     // V8 gives each `{ ...spec, outline }` a shape of its own, which slows every later reading of it.
-    return specs.map((spec) => Object.assign({ outline: JSON.parse(parsed.get(spec.textHash) ?? this.storedFor(spec) ?? "") }, spec));
+    return specs.map((spec) =>
+      Object.assign({ outline: JSON.parse(parsed.get(spec.textHash) ?? this.storedFor(spec) ?? "") }, spec),
+    );
   }
 
   close(): void {

@@ -7,13 +7,12 @@ import { ParsingThread } from "./parsing-thread.ts";
 const BYTES_FOR_EACH_THREAD = 3 * 1024 * 1024;
 const MOST_THREADS = 3;
 const BATCH_BYTES = 256 * 1024;
-// This thread hands out work only when it pauses, so the others must have enough to last until then.
-const BATCHES_AHEAD = 24;
-const LAST_BATCHES_AHEAD = 8;
+const MOST_BATCHES_AHEAD = 96;
 const MOST_BYTES_HELD = 96 * 1024 * 1024;
 
 interface Job {
   textHash: string;
+  size: number;
   read(): Buffer;
 }
 
@@ -24,7 +23,7 @@ export class ParseQueue {
   private readonly jobs: Job[] = [];
   private readonly threads = new Map<ParsingThread, Set<Promise<void>>>();
   private readonly mostThreads = Math.min(MOST_THREADS, availableParallelism() - 1);
-  private ahead = BATCHES_AHEAD;
+  private bytesWaiting = 0;
   private bytesAdded = 0;
   private bytesHeld = 0;
   private failure: { error: unknown } | undefined;
@@ -37,17 +36,21 @@ export class ParseQueue {
   add(textHash: string, bytes: Buffer, reread: () => Buffer): void {
     if (this.added.has(textHash)) return;
     this.added.add(textHash);
-    this.jobs.push({ textHash, read: this.bytesHeld < MOST_BYTES_HELD ? this.hold(bytes) : reread });
+    this.jobs.push({
+      textHash,
+      size: bytes.length,
+      read: this.bytesHeld < MOST_BYTES_HELD ? this.hold(bytes) : reread,
+    });
     this.bytesAdded += bytes.length;
+    this.bytesWaiting += bytes.length;
     if (this.threads.size < Math.min(this.mostThreads, Math.floor(this.bytesAdded / BYTES_FOR_EACH_THREAD))) {
       this.threads.set(new ParsingThread(), new Set());
-      this.handOut();
-    } else if (this.jobs.length === 64) this.handOut();
+    }
+    if (this.bytesWaiting >= BATCH_BYTES) this.handOut();
   }
 
   /** Every added text's outline, as JSON by its hash. */
   async finish(workspace: Workspace): Promise<Map<string, string>> {
-    this.ahead = LAST_BATCHES_AHEAD;
     this.handOut();
     await visitEach(workspace, "Parsing specs", Object.assign(this.take(), { length: this.jobs.length }), (job) => {
       this.outlines.set(job.textHash, JSON.stringify(readOutline(decode(job.read()))));
@@ -71,12 +74,19 @@ export class ParseQueue {
   }
 
   private *take(): Generator<Job> {
-    for (let job = this.jobs.pop(); job && !this.failure; job = this.jobs.pop()) yield job;
+    for (let job = this.jobs.pop(); job && !this.failure; job = this.jobs.pop()) {
+      this.bytesWaiting -= job.size;
+      yield job;
+    }
   }
 
+  /**
+   * Work is handed out only when this thread pauses, so the others get plenty. None gets more than is left waiting, so
+   * that all end at about the same time.
+   */
   private handOut(): void {
     for (const [thread, batches] of this.threads) {
-      while (batches.size < this.ahead && this.jobs.length > 0 && !this.failure) {
+      while (batches.size < Math.min(MOST_BATCHES_AHEAD, this.bytesWaiting / BATCH_BYTES) && !this.failure) {
         const batch: Promise<void> = this.parseBatch(thread)
           .catch((error: unknown) => {
             this.failure ??= { error };

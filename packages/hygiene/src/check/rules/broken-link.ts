@@ -1,5 +1,4 @@
 import { findBrokenLinks } from "../../links/broken-links.ts";
-import { followLink } from "../../references/link-target.ts";
 import type { Evidence, Problem, Rule } from "../rule.ts";
 
 export const brokenLink: Rule<"broken-link"> = {
@@ -11,12 +10,12 @@ export const brokenLink: Rule<"broken-link"> = {
 };
 
 async function find({ survey }: Evidence): Promise<Problem[]> {
-  return (await findBrokenLinks(survey)).map(({ path, line, written, meant }) => ({
+  return (await findBrokenLinks(survey)).map(({ path, line, written, target, meant }) => ({
     path,
     line,
     message: `The link to ${written} leads nowhere.${meant ? ` Was ${meant.link} meant?` : ""}`,
     fix: meant?.sure ? "squad spec check --fix" : null,
-    related: [followLink(path, written, survey.exists)],
+    related: [target],
     weight: 0,
   }));
 }

@@ -19,7 +19,8 @@ async function find({ survey, current, history }: Evidence): Promise<Problem[]> 
   const declaring = current.filter((work) => work.specs.some((spec) => spec.outline.files.length > 0));
   if (declaring.length === 0) return [];
   const past = await history();
-  const paths = [...past.files.keys()];
+  const paths: string[] = [];
+  for (const [path, { edits }] of past.files) if (edits.length > 0) paths.push(path);
   const expand = memoize((declared: string): string[] => {
     if (past.files.has(declared)) return [declared];
     if (/[*{]/.test(declared)) return paths.filter(globTest(declared));

@@ -1,4 +1,4 @@
-import { isArchived, isRecord, ownArchiveCommand } from "@squad/formats/internal";
+import { isArchived, isRecord, memoize, ownArchiveCommand } from "@squad/formats/internal";
 import { nameOf } from "@squad/paths";
 import { connected } from "../../connected.ts";
 import { type Evidence, type Problem, type Rule, someOf } from "../rule.ts";
@@ -17,8 +17,9 @@ async function find({ survey }: Evidence): Promise<Problem[]> {
   // OpenSpec keeps each change beside the spec that it made, and each agent reads its own copy of the guidance.
   const byDesign = (path: string): boolean =>
     (isArchived(path) && ownArchiveCommand(path) !== null) || (isRecord(nameOf(path)) && !/\d/.test(nameOf(path)));
-  const pathsOf = (text: number): string[] =>
-    texts[text]?.map(({ path }) => path).filter((path) => !byDesign(path)) ?? [];
+  const pathsOf = memoize(
+    (text: number): string[] => texts[text]?.map(({ path }) => path).filter((path) => !byDesign(path)) ?? [],
+  );
   const ties = [...similar, ...texts.flatMap((specs, text) => (specs.length > 1 ? [[text, text, 1] as const] : []))];
   const counted = ties.filter(([a, b]) => pathsOf(a).length > 0 && pathsOf(b).length > 0);
   return connected(counted, ([a, b]) => [`${a}`, `${b}`]).flatMap((family): Problem[] => {
