@@ -91,7 +91,13 @@ const ISSUES = {
   "issues.json": JSON.stringify([
     { number: 5, title: "E", state: "open", pull_request: {} },
     { number: 4, title: "D", state: "OPEN", body: "## Blocked by\r\n- #2 (as in #9)\r\n- #3" },
-    { number: 3, title: "C", state: "open", body: "Depends on #1 and #2. See #4.", html_url: "https://example.com/3" },
+    {
+      number: 3,
+      title: "C",
+      state: "open",
+      body: "Depends\u00a0on #1 and #2. See #4.",
+      html_url: "https://example.com/3",
+    },
     { number: 2, title: "B", state: "open", body: null },
     { number: 1, title: "A", state: "closed" },
   ]),

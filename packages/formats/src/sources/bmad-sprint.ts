@@ -1,3 +1,4 @@
+import { messageOf } from "@squad/errors";
 import { folderOf, inFolder, nameOf } from "@squad/paths";
 import { FAILSAFE_SCHEMA, load, YAMLException } from "js-yaml";
 import { valueMark } from "./field-marks.ts";
@@ -20,7 +21,10 @@ export function readSprint(path: string, read: ReadFile): Sprint {
     content = Object(load(text, { schema: FAILSAFE_SCHEMA, json: true }));
   } catch (error) {
     const line = error instanceof YAMLException ? (error.mark?.line ?? 0) + 1 : 1;
-    throw new SourceError("bad-input", `${path}:${line}: This is not valid YAML. Mend it there.`);
+    throw new SourceError(
+      "bad-input",
+      `${path}:${line}: This is not valid YAML (${error instanceof YAMLException ? error.reason : messageOf(error)}). Mend it there.`,
+    );
   }
   const statuses = content.development_status;
   if (typeof statuses !== "object" || statuses === null || Array.isArray(statuses)) {

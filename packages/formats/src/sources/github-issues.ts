@@ -6,7 +6,7 @@ import { lineOf, type Reading, type SourceTask, type TaskSource, textAt } from "
 const Issues = v.array(
   v.object({
     number: v.number(),
-    title: v.string(),
+    title: v.pipe(v.string(), v.trim()),
     body: Prose,
     state: v.nullish(v.string(), "open"),
     url: v.nullish(v.string()),
@@ -15,6 +15,7 @@ const Issues = v.array(
     issue_dependencies_summary: v.nullish(v.object({ blocked_by: v.optional(v.number()) })),
   }),
 );
+const CLOSED = /closed|merged/i;
 const REMARK = String.raw`(?: \([^()\n]{0,200}\))?`;
 // "Depends on #1 and #2", or such a label above a list of issues.
 const WAITS = new RegExp(
@@ -45,11 +46,11 @@ function readIssues(path: string, { read, warn }: Reading): SourceTask[] {
   const isIssue = (each: (typeof all)[number]): boolean =>
     !each.pull_request && !/\/pull\/\d+$/.test(each.html_url ?? each.url ?? "");
   const issues = new Map(all.filter(isIssue).map((issue) => [issue.number, issue]));
-  const closedPulls = new Set(all.filter(({ state }) => state.toLowerCase() !== "open").map(({ number }) => number));
+  const closedPulls = new Set(all.filter(({ state }) => CLOSED.test(state)).map(({ number }) => number));
   return [...issues.values()]
     .sort((a, b) => a.number - b.number)
     .map(({ number, title, body, state, url, html_url, issue_dependencies_summary }) => {
-      const done = state.toLowerCase() !== "open";
+      const done = CLOSED.test(state);
       const named = [...new Set(numbersWaitedFor(body))].filter((other) => other !== number);
       const say = (message: string): void => {
         if (!done) warn({ path, line: lineOf(text, new RegExp(String.raw`"number"\s*:\s*${number}\b`)), message });
@@ -74,7 +75,7 @@ function readIssues(path: string, { read, warn }: Reading): SourceTask[] {
 }
 
 function numbersWaitedFor(body: string): number[] {
-  return [...body.replaceAll("\r", "").matchAll(WAITS)].flatMap(([, list = ""]) => {
+  return [...body.replaceAll("\r", "").replaceAll("\u00a0", " ").matchAll(WAITS)].flatMap(([, list = ""]) => {
     const numbers = list.includes("\n") ? /^[^#\n]*#(\d+)/gm : /#(\d+)/g;
     return Array.from(list.matchAll(numbers), ([, number]) => Number(number));
   });

@@ -1,4 +1,11 @@
-import { findNodeAtLocation, type JSONPath, type Node, type ParseError, parseTree } from "jsonc-parser";
+import {
+  findNodeAtLocation,
+  type JSONPath,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from "jsonc-parser";
 import * as v from "valibot";
 import { linesOf, type Mark, type ReadFile, SourceError, textAt } from "./task-source.ts";
 
@@ -48,9 +55,16 @@ export function parseJson(path: string, read: ReadFile, text: string = textAt(re
     value = JSON.parse(text);
   } catch {
     nodeAt([]);
+    const [fault] = errors;
+    const cause = fault
+      ? printParseErrorCode(fault.error)
+          .replace(/\B[A-Z]/g, " $&")
+          .toLowerCase()
+      : "no value";
+    const place = `${path}:${lineAtOffset(fault?.offset ?? 0)}`;
     throw new SourceError(
       "bad-input",
-      `${path}:${lineAtOffset(errors[0]?.offset ?? 0)}: This is not valid JSON. Mend it there.`,
+      `${place}: This is not valid JSON (${text.trim() ? cause : "it is empty"}). Mend it there.`,
     );
   }
   return {

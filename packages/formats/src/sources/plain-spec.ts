@@ -30,6 +30,11 @@ function readOne(path: string, reading: Reading): SourceTask {
     const line = lineOf(text, /^(dependencies|blocked.by|wave) *[:=]/im);
     reading.warn({ path, line, message: "This order is not read. Name the specs that come first in depends-on." });
   }
+  const story = /^#{2,4} +Story \d+\.\d/m;
+  if (!done && story.test(text)) {
+    const message = "This file is planned as one task. To plan each story, name BMAD's sprint-status.yaml.";
+    reading.warn({ path, line: lineOf(text, story), message });
+  }
   const title = content.title ?? nameOf(path).replace(MARKDOWN, "");
   const after = specDependencies(path, content, done ? { ...reading, warn(): void {} } : reading);
   return { id: path, title, spec: path, description: "", files: content.files, done, after };

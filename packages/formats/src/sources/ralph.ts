@@ -15,7 +15,7 @@ import { filesInProse } from "./task-text.ts";
 const Stories = v.array(
   v.object({
     id: Id,
-    title: v.string(),
+    title: v.pipe(v.string(), v.trim()),
     description: Prose,
     acceptanceCriteria: Prose,
     notes: Prose,

@@ -20,7 +20,7 @@ const Tasks = v.array(
   v.object({
     ...Subtask.entries,
     id: Id,
-    title: v.string(),
+    title: v.pipe(v.string(), v.trim()),
     priority: v.optional(v.unknown()),
     dependencies: v.nullish(v.array(Id), []),
     subtasks: v.nullish(
