@@ -1,4 +1,5 @@
-import { chmodSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { openProject } from "@squad/project";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { tempProject } from "#testing";
@@ -8,6 +9,13 @@ afterEach(() => vi.unstubAllEnvs());
 
 const until = (condition: string) => `until ${condition}; do sleep 0.05; done`;
 const merged = (id: string) => until(`git cat-file -e squad/epic:${id} 2>/dev/null`);
+
+/** The files' text in the worktrees that the warnings name as kept. */
+function keptIn(warnings: string[], ...files: string[]) {
+  const folders = warnings.flatMap((text) => /^The worktree (.*) is kept/.exec(text)?.[1] ?? []);
+  const paths = files.flatMap((file) => folders.map((folder) => join(folder, file)));
+  return paths.filter(existsSync).map((path) => readFileSync(path, "utf8"));
+}
 
 test("a plan becomes one branch, with no barriers, and a dirty checkout is left alone", async () => {
   const { repo, team, run, show, filesOn, usersOwn, worktrees } = await projectToRun({
@@ -23,7 +31,8 @@ test("a plan becomes one branch, with no barriers, and a dirty checkout is left 
   repo.write("README.md", "unstaged");
   const before = usersOwn();
   const { branch, tasks, byId } = await run(
-    `case $T in slow) ${merged("b")}; echo > slow;; b) cat a > b;; s?) echo $T >> shared;; a) echo A > a; echo > extra;; esac`,
+    `case $T in slow) ${merged("b")}; echo > slow;; b) cat a > b;; s?) echo $T >> shared;; a) echo A > a; echo > extra;;
+      check) echo "SQUAD-NO-CHANGE: all is well";; esac`,
     { timeout: "100s" },
   );
   expect(tasks.map(({ status }) => status)).toEqual(Array(6).fill("merged"));
@@ -57,7 +66,7 @@ test("workers that fail, hang, idle or take another's file are kept apart, and t
       .map(({ id, status, reason }) => `${id} ${status}: ${reason}`)
       .sort(),
   ).toEqual([
-    "fails failed: The worker failed: exited with status 3. Its last line: it broke",
+    "fails failed: The worker failed: exited with status 3. It said: it broke",
     "good merged: null",
     "hangs failed: The worker timed out after 2 s.",
     "lazy failed: The worker changed nothing.",
@@ -117,16 +126,17 @@ test("a worker that branches off an older commit undoes no merged task, and its 
 });
 
 test("what is written in a submodule's empty folder is kept, and fails a task that declares it", async () => {
-  const { repo, run } = await projectToRun({ a: "a lib/a", b: "b", c: "c" });
+  const { repo, run, warnings } = await projectToRun({ a: "a lib/a", b: "b", c: "c" });
   repo.git("update-index", "--add", "--cacheinfo", `160000,${"1".repeat(40)},lib`);
+  repo.write(".gitmodules", '[submodule "lib"]\n\tpath = lib\n\turl = ../lib\n');
+  repo.git("add", ".gitmodules");
   repo.git("commit", "-qm", "Add a submodule");
   const { statuses, byId } = await run("echo > $T; [ $T = c ] || echo work > lib/$T", { retries: 0 });
   expect([statuses, byId.a?.reason]).toEqual([
     { a: "failed", b: "merged", c: "merged" },
     expect.stringContaining("lib is a submodule"),
   ]);
-  const kept = ["1-a/lib/a", "2-b/lib/b", "3-c"].map((path) => repo.has(`.squad/.state/worktrees/epic--${path}`));
-  expect(kept).toEqual([true, true, false]);
+  expect(keptIn(warnings, "lib/a", "lib/b")).toEqual(["work\n", "work\n"]);
 });
 
 test("a declared file that git ignores is copied out of the worktree, and never committed", async () => {
@@ -161,20 +171,22 @@ test("children that a worker leaves running are ended, even if they ignore being
 });
 
 test("a worktree that holds a repository of its own is neither merged nor removed", async () => {
-  const { repo, run, warnings } = await projectToRun({ a: "lib" });
+  const { run, warnings } = await projectToRun({ a: "lib" });
   const { byId } = await run("git init -q lib; cd lib; echo work > f; git add f; git commit -qm f", { retries: 0 });
   expect(byId.a?.reason).toContain("lib is a git repository of its own");
-  expect(repo.read(".squad/.state/worktrees/epic--1-a/lib/f")).toBe("work\n");
-  expect(warnings).toEqual([expect.stringContaining("is kept")]);
+  expect(keptIn(warnings, "lib/f")).toEqual(["work\n"]);
 });
 
 describe("the merge queue", () => {
   test("sends a conflict back with its markers, and merges none of them", async () => {
     const { run, show } = await projectToRun({ first: "first", mends: "mends", ignores: "ignores" });
-    const { branch, byId } = await run(`echo > $T
+    const { branch, byId } = await run(
+      `echo > $T
       if grep -q "Conflicts to resolve" "$SQUAD_PROMPT_FILE"; then
         [ $T = ignores ] || { grep -v '^[<=>]' common > c; mv c common; }
-      else [ $T = first ] || ${merged("first")}; echo $T > common; fi`);
+      else [ $T = first ] || ${merged("first")}; echo $T > common; fi`,
+      { retries: 0 },
+    );
     expect([byId.mends?.status, byId.ignores?.reason]).toEqual(["merged", "Conflict markers are left in common."]);
     expect(show(branch, "common")).toBe("mends\nfirst\n");
   });
@@ -208,7 +220,6 @@ describe("the merge queue", () => {
     }
     const settings = {
       "user.useConfigOnly": "true",
-      "commit.gpgSign": "true",
       "merge.ff": "only",
       "core.ignoreStat": "true",
       "merge.verifySignatures": "true",
@@ -262,7 +273,7 @@ test("ids and titles stay text, and secrets stay out of the log", async () => {
   const ids = ["--help", "../../x", "$(touch injected)", "a b.lock", "A B.lock", "日本"];
   const { repo, run, starts } = await projectToRun(Object.fromEntries(ids.map((id) => [id, ""])));
   vi.stubEnv("SOME_API_KEY", "not-a-real-key-123");
-  const { tasks } = await run('echo "key: $SOME_API_KEY"');
+  const { tasks } = await run('echo "key: $SOME_API_KEY"; echo SQUAD-NO-CHANGE: none needed');
   expect([new Set(tasks.map(({ status }) => status)), starts().sort()]).toEqual([new Set(["merged"]), ids.toSorted()]);
   expect(repo.git("diff", "--name-only", "main", "squad/epic")).toBe("");
   expect(repo.read(tasks[0]?.log as string)).toContain("key: [secret]");
@@ -270,7 +281,7 @@ test("ids and titles stay text, and secrets stay out of the log", async () => {
 
 test("a strict scope refuses drift, and a failing setup fails the task before any worker runs", async () => {
   const { run, starts } = await projectToRun({ a: "a" });
-  expect((await run("", { setup: "exit 4" })).byId.a?.reason).toBe("The setup command failed: exited with status 4.");
+  expect((await run("", { setup: "exit 4" })).byId.a?.reason).toBe("The setup command exited with status 4.");
   expect(starts()).toEqual([]);
   expect((await run("touch a extra", { strictScope: true, retries: 0 })).byId.a?.reason).toContain(
     "not its own: extra",

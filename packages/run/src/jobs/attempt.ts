@@ -1,3 +1,4 @@
+import { messageOf } from "@squad/errors";
 import type { AttemptOutcome, AttemptResult } from "../loop/jobs.ts";
 import { setbacks } from "../loop/setbacks.ts";
 import type { Setback } from "../state/events.ts";
@@ -25,7 +26,7 @@ export interface AttemptRequest {
   session: string | null;
   /** Its branch has earlier work, which may be why install or setup fails. */
   holdsWork: boolean;
-  /** Its worker had finished before the run was resumed, so the work is only judged. */
+  /** Its worker has finished, so the work is only judged. */
   isFinished: boolean;
   verifies: boolean;
   strictScope: boolean;
@@ -116,7 +117,12 @@ export async function performAttempt(
     outcome = sentBack(setbacks.scope(scope.refused, `${stem}.refused`));
   }
   outcome ??= outcomeOfWork(request, reply, saved, tools.declares);
-  const commit = outcome.kind === "delivered" ? await workspace.deliver(place, saved.commit) : saved.commit;
+  let { commit } = saved;
+  try {
+    if (outcome.kind === "delivered") commit = await workspace.deliver(place, commit);
+  } catch (error) {
+    outcome = { kind: "unsigned", message: log.clean(messageOf(error)) };
+  }
   return {
     outcome,
     work: { commit, base: saved.base },

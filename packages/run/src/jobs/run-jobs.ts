@@ -29,8 +29,6 @@ export interface RunJobsOptions {
   verify: string | undefined;
   timeout: number | undefined;
   strictScope: boolean;
-  /** The tasks whose worker had finished before this process began. Each is taken out when it is judged. */
-  finished: Set<string>;
   brief(task: string, agent: string): Promise<TaskBrief>;
   /** Marks the task as done in the files of its merge. */
   complete(task: TaskPlace, files: MergedFiles): Promise<void>;
@@ -97,7 +95,7 @@ export class RunJobs {
   }
 
   async #attempt(run: RunState, task: TaskProgress, agent: string, control: JobControl): Promise<AttemptResult> {
-    const { attempt, brief, strictScope, finished, onLine } = this.options;
+    const { attempt, brief, strictScope, onLine } = this.options;
     const { id, title, key, files, session, holdsWork } = task;
     await this.#retiring.get(id);
     const bases = ancestorsOf(run, task);
@@ -106,7 +104,7 @@ export class RunJobs {
       ...{ agent, session, holdsWork, strictScope, attempt: task.attempt, verifies: run.rules.verifies },
       prompt: writePrompt(task, await brief(id, agent), run.rules),
       onto: [run.tip, ...bases.flatMap((base) => base.work?.commit ?? [])],
-      isFinished: finished.delete(id) && task.messages.length === 0,
+      isFinished: task.isFinished,
     };
     const activity = new ActivityReporter((now) => control.report({ type: "activity", task: id, activity: now }));
     try {

@@ -58,6 +58,13 @@ function afterAttempt(run: RunState, task: TaskProgress, { outcome }: AttemptRes
       return [{ type: "asked", task: task.id, question: outcome.question }];
     case "setback":
       return [sendBackOrFail(run, task, outcome.setback, outcome.idle)];
+    case "unsigned": {
+      const setback = setbacks.fault("worker", outcome.message);
+      return [
+        { type: "finished", task: task.id },
+        { type: "failed", task: task.id, setback, keepsDelivery: false, idle: false },
+      ];
+    }
     case "bases-conflict": {
       // The queue sorts out the others, but it does not look at held tasks before this one is delivered.
       const bases = ancestorsOf(run, task);

@@ -17,6 +17,8 @@ export type AttemptOutcome =
   | { kind: "question"; question: string }
   | { kind: "limit"; resetAt: string | null }
   | { kind: "interrupted" }
+  /** The work is good, and could not be signed. */
+  | { kind: "unsigned"; message: string }
   /** The unmerged work that it was to start on does not fit together. */
   | { kind: "bases-conflict"; files: string[] };
 

@@ -139,6 +139,8 @@ export type RunStep =
   | { type: "stopped"; task: string; cause: Cause; reason: string }
   /** It was closed, deferred or taken away outside the run. It stops once its worker has ended. */
   | { type: "withdrawn"; task: string; reason: string }
+  /** Its worker has finished, and its branch is to be judged anew with no further work. */
+  | { type: "finished"; task: string }
   | { type: "reopened"; task: string }
   /** A unit is the tasks that land together or not at all. */
   | { type: "batch-started"; units: string[][] }

@@ -99,7 +99,8 @@ function applyToTask(draft: Draft, task: TaskProgress, event: Extract<RunLogEven
       task.session = event.session;
       break;
     case "saved":
-      if (event.work) Object.assign(task, { work: event.work, holdsWork: event.changed, drift: event.drift });
+      if (event.work)
+        Object.assign(task, { work: event.work, holdsWork: event.changed, drift: event.drift, isFinished: false });
       task.summary = event.summary ?? task.summary;
       task.ignored = [...new Set([...task.ignored, ...event.ignored])];
       task.notes = [...new Set([...task.notes, ...event.notes])];
@@ -114,7 +115,7 @@ function applyToTask(draft: Draft, task: TaskProgress, event: Extract<RunLogEven
       break;
     case "delivered":
       Object.assign(task, { isDelivered: true, deliveredSeq: event.seq, onlyTests: event.onlyTests, setback: null });
-      task.remark = event.remark;
+      Object.assign(task, { remark: event.remark, question: null });
       draft.move(task, "delivered");
       noteDelivery(draft, task);
       break;
@@ -161,6 +162,10 @@ function applyToTask(draft: Draft, task: TaskProgress, event: Extract<RunLogEven
       break;
     case "withdrawn":
       draft.stop(task, "stopped", event.reason);
+      break;
+    case "finished":
+      task.isFinished = true;
+      if (task.isDelivered) draft.sendBack(task);
       break;
     case "reopened":
       task.isDelivered = false;

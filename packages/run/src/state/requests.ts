@@ -32,7 +32,7 @@ export function awaitsApproval({ state, isDelivered }: TaskProgress): boolean {
 
 function tell(draft: Draft, task: TaskProgress, text: string): void {
   task.messages = [...task.messages, { text, question: task.question }];
-  Object.assign(task, { question: null, stopping: null, staysStopped: false });
+  Object.assign(task, { question: null, isFinished: false, stopping: null, staysStopped: false });
   if (["waiting", "working", "sent-back"].includes(task.state) || draft.isLanding(task)) return;
   task.isDelivered = false;
   draft.revive(task);

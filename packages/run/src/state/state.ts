@@ -44,6 +44,8 @@ export interface TaskProgress extends TaskDefinition {
   holdsWork: boolean;
   /** The work stands as delivered, so a retry takes it to review or the queue. */
   isDelivered: boolean;
+  /** Its next attempt only judges what its branch holds, as its worker has finished. */
+  isFinished: boolean;
   /** The cursor of its delivery, which orders the queue. */
   deliveredSeq: number;
   onlyTests: boolean;
@@ -191,6 +193,7 @@ export function newTask(definition: TaskDefinition, at: number): TaskProgress {
     work: null,
     holdsWork: false,
     isDelivered: false,
+    isFinished: false,
     deliveredSeq: 0,
     onlyTests: false,
     remark: null,

@@ -104,7 +104,6 @@ function jobsOf(
   return {
     ...{ workspace, queue, runFolder, reviewer, verify, timeout, strictScope, onWarning },
     repository: places.repository,
-    finished: prepared.finished,
     attempt(request, watch): ReturnType<typeof performAttempt> {
       const { task } = request;
       const tools = { workspace, worker, timeout, declares, stem: join(runFolder, task.key) };

@@ -35,6 +35,7 @@ export async function reactTo(reader: TeamReader, run: RunState, events: readonl
   const records = tasks.length === 0 ? [] : await reader.tasks({ ids: tasks.map(({ id }) => id) });
   const graph = isImported ? await graphsIn(reader)(records) : null;
   const steps: RunStep[] = [];
+  const closed = new Set<string>();
   for (const stored of records) {
     const task = taskOf(run, stored.id) as TaskProgress;
     if (["merged", "failed", "stopped"].includes(task.state)) {
@@ -47,13 +48,30 @@ export async function reactTo(reader: TeamReader, run: RunState, events: readonl
     }
     const isDeferred = task.attempt > 0 && graph?.deferrerOf(task.id) !== undefined;
     const reason = isDeferred ? "It is deferred." : await whyWithdrawn(reader, stored, task);
-    if (reason && !task.stopping) steps.push({ type: "withdrawn", task: task.id, reason });
+    if (!reason || task.stopping) continue;
+    steps.push({ type: "withdrawn", task: task.id, reason });
+    if (isFinished(stored)) closed.add(task.id);
   }
+  if (closed.size > 0) steps.push(passingOver(run, closed));
   const stopped = events.flatMap(({ type, agent, data }) =>
     type === "agent-state" && data.to === "stopped" ? agent : [],
   );
   const agents = run.agents.filter(({ name }) => !stopped.includes(name));
   return agents.length < run.agents.length ? [...steps, { type: "agents-changed", agents }] : steps;
+}
+
+/** What waited for a closed task waits for what that one did. */
+function passingOver(run: RunState, closed: ReadonlySet<string>): RunStep {
+  const tasks = run.tasks
+    .filter(({ dependsOn }) => dependsOn.some((id) => closed.has(id)))
+    .map(({ id, title, key, files, dependsOn, group, priority, preferredAgent, routed, hold }) => {
+      const reached = new Set(dependsOn);
+      for (const other of reached)
+        for (const next of closed.has(other) ? (taskOf(run, other)?.dependsOn ?? []) : []) reached.add(next);
+      const left = [...reached].filter((other) => !closed.has(other));
+      return { id, title, key, files, dependsOn: left, group, priority, preferredAgent, routed, hold };
+    });
+  return { type: "planned", tasks, removed: [] };
 }
 
 async function whyWithdrawn(reader: TeamReader, stored: TaskRecord, task: TaskProgress): Promise<string | null> {

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { StoredRun } from "@squad/registry";
-import { branchOfTask, emptyRun, type RunState, type RunStep, taskOf } from "@squad/run";
+import { branchOfTask, emptyRun, type RunState, type RunStep, type TaskProgress, taskOf } from "@squad/run";
 import { someOf } from "@squad/run/internal";
 import { Change } from "../change.ts";
 import { adoptOldRuns } from "./first-release.ts";
@@ -25,8 +25,6 @@ export interface PreparedRun {
   loaded: LoadedRun;
   /** They bring `state` in line with the targets and the branches as they are now. */
   steps: RunStep[];
-  /** Tasks whose worker had finished, and whose branch has to be judged anew. */
-  finished: Set<string>;
   /** The project's other runs that are under way. */
   others: RunState[];
 }
@@ -72,8 +70,8 @@ export async function prepareRun(setting: RunSetting, given: string[], head: str
   const branch = `${BRANCH_FOLDER}/${state.name}`;
   const tip = existing.includes(branch) ? await branches.tipOf(branch) : null;
   const moved = await movedDeliveries(setting, state, loaded);
-  const steps = [...replan(state, loaded, tip), ...moved.map((task): RunStep => ({ type: "reopened", task }))];
-  return { stored, state, targets, branch, tip, loaded, steps, finished: new Set(moved), others };
+  const steps = [...replan(state, loaded, tip), ...moved.map((task): RunStep => ({ type: "finished", task }))];
+  return { stored, state, targets, branch, tip, loaded, steps, others };
 }
 
 export function routesBind({ options }: RunSetting): boolean {
@@ -147,11 +145,11 @@ function replan(run: RunState, { tasks, fromFiles }: LoadedRun, tip: string | nu
     );
   }
   const open = new Set(tasks.map(({ id }) => id));
+  // One that was sent back after its merge may be ticked in its file.
+  const isRedone = ({ messages, steps }: TaskProgress): boolean =>
+    messages.length > 0 && steps.some(({ state }) => state === "merged");
   const removed = run.tasks
-    .filter(
-      ({ id, state, messages, messagesRead }) =>
-        !open.has(id) && state !== "merged" && messages.length === messagesRead,
-    )
+    .filter((task) => !open.has(task.id) && task.state !== "merged" && !isRedone(task))
     .map(({ id }) => id);
   return [
     { type: "planned", tasks: withKeys(run, tasks), removed },
