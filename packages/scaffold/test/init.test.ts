@@ -28,7 +28,7 @@ test("the starter team is eight files in git, loads, and is not changed by a sec
   const team = await loadTeam(project.root);
   expect(team).toMatchObject({
     name: "shop",
-    team: { setup: "npm ci", verify: "npm test" },
+    team: { install: "npm ci", verify: "npm test" },
     specs: { roots: ["specs"] },
   });
   expect(team.agents.map(({ name, role }) => `${name}: ${role}`)).toEqual([

@@ -161,7 +161,7 @@ export class RunJobs {
     return queue.stack(run.tip, entries);
   }
 
-  /** With the tip as `commit`, it checks the base, and `tasks` only get the output. */
+  /** With the tip as `commit`, it checks the base. A command that picks its checks by the ids runs the same ones. */
   async #verify(run: RunState, commit: string, tasks: TaskProgress[], signal: AbortSignal): Promise<Setback | null> {
     const { queue, verify } = this.options;
     const isBase = commit === run.tip;
@@ -169,7 +169,7 @@ export class RunJobs {
     const others = tasks.length > 1 ? ` of ${tasks.length} tasks` : "";
     const onStep = (step: string): void =>
       log.heading(`${step}, ${isBase ? "without this task's work" : `on the merged result${others}`}`);
-    const what = { tip: run.tip, commit, tasks: isBase ? [] : tasks.map(({ id }) => id), command: verify as string };
+    const what = { tip: run.tip, commit, tasks: tasks.map(({ id }) => id), command: verify as string };
     const failure = await queue.verify(what, { signal, onStep, onOutput: log.write });
     const output = log.tail();
     return failure && setbacks.verify(failure.step, failure.cause, output);

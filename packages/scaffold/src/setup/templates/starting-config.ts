@@ -5,7 +5,7 @@ import { findRole } from "./roles.ts";
 const COMMENTS = {
   routing: "A request with one of these phrases goes straight to that agent. The coordinator takes the rest.",
   sessions: "Agents keep what they learn from one session to the next.",
-  team: "For `squad team run`: setup prepares each worktree, and verify must pass before a task is merged.",
+  team: "For `squad team run`: install prepares each worktree, and verify must pass before a task is merged.",
   specs: "The folders that `squad spec` looks after.",
 };
 
@@ -38,7 +38,7 @@ export function startingConfig(
     routing: patterns.length > 0 ? { patterns } : undefined,
     hooks: { reviewerLockouts: true, decisionCapture: true, piiScrubbing: true },
     sessions: { persistMemory: true },
-    team: program || setup || test ? { program, setup, verify: test } : undefined,
+    team: program || setup || test ? { program, install: setup, verify: test } : undefined,
     specs: project.specFolders.length > 0 ? { roots: project.specFolders } : undefined,
   };
   return renderConfig(config, format, COMMENTS);
