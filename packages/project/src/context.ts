@@ -1,5 +1,6 @@
 import type { Layout } from "@squad/config";
 import type { Repository } from "@squad/git";
+import type { TeamStore } from "@squad/registry";
 import type { Project } from "./open-project.ts";
 
 export interface Progress {
@@ -22,6 +23,8 @@ export interface Context extends ProjectOptions {
   repository(): Promise<Repository | null>;
   /** The folder for what the project's worktrees share: the trash and the team's database. It may not exist yet. */
   sharedFolder(): Promise<string>;
+  /** The store of the tasks. It is created on first use. */
+  teamStore(): Promise<TeamStore>;
   /** The other parts. */
   project(): Project;
   /** Registers what `Project.close` must release. */

@@ -1,3 +1,4 @@
+export type { WorkerEvent, WorkerSummary } from "@squad/remote";
 export type { Diagnosis, Overview } from "./config/part.ts";
 export type { Progress } from "./context.ts";
 export { DraftError, type DraftErrorCode } from "./draft/draft-error.ts";
@@ -14,6 +15,7 @@ export type {
 export { openProject, type Project } from "./open-project.ts";
 export type { ProgramDiagnosis } from "./programs/diagnose.ts";
 export { ProjectError } from "./project-error.ts";
+export type { WorkForRunsOptions } from "./remote/part.ts";
 export type { ProjectReport, ReportOptions } from "./report/part.ts";
 export type { ProjectRunOptions, RunTaskFiles } from "./run/part.ts";
 export type { ProjectSpecs } from "./spec/part.ts";

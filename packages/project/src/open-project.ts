@@ -6,6 +6,7 @@ import { type DraftPart, draftPart } from "./draft/part.ts";
 import { type FinishPart, finishPart } from "./finish/part.ts";
 import { type ProgressPart, progressPart } from "./progress/part.ts";
 import { ProjectError } from "./project-error.ts";
+import { type RemotePart, remotePart } from "./remote/part.ts";
 import { type ReportPart, reportPart } from "./report/part.ts";
 import { type RunPart, runPart } from "./run/part.ts";
 import { type RuntimePart, runtimePart } from "./runtime/part.ts";
@@ -22,6 +23,7 @@ export interface Project
     TeamPart,
     StorePart,
     RunPart,
+    RemotePart,
     DraftPart,
     FinishPart,
     ReportPart,
@@ -51,6 +53,7 @@ export async function openProject(folder: string, options: ProjectOptions = {}):
       await (await import("./trash/place.ts")).warnIfInterrupted(context, shared);
       return shared;
     }),
+    teamStore: once(async () => (await import("./team/team-store.ts")).openStore(context)),
     project: () => project,
     onClose: (close) => closers.push(close),
   };
@@ -64,6 +67,7 @@ export async function openProject(folder: string, options: ProjectOptions = {}):
     ...teamPart(context),
     ...storePart(context),
     ...runPart(context),
+    ...remotePart(context),
     ...draftPart(context),
     ...finishPart(context),
     ...reportPart(context),

@@ -19,3 +19,7 @@ export function validate<Output>(schema: v.GenericSchema<unknown, Output>, input
   if (result.success) return result.output;
   throw new TeamError("bad-input", result.issues[0].message);
 }
+
+export function checkAgentName(name: string): void {
+  validate(AgentName, name);
+}

@@ -25,6 +25,7 @@ const AREAS: Area[] = [
   },
   { heading: "Working as a team:", commands: ["task", "agent", "team"], load: () => import("./team/define.ts") },
   { heading: "Working as a team:", commands: ["ui"], load: () => import("./ui/define.ts") },
+  { heading: "Working as a team:", commands: ["worker"], load: () => import("./worker/define.ts") },
   { heading: "Working as a team:", commands: ["store"], load: () => import("./store/define.ts") },
   { heading: "Working as a team:", commands: ["mcp"], load: () => import("./mcp/define.ts") },
   { heading: "Taking things back:", commands: ["undo", "trash"], load: () => import("./undo/define.ts") },

@@ -6,7 +6,7 @@ import { type Context, once } from "../context.ts";
 type Derived = "worker" | "timeout" | "onWarning" | "wait" | "budget" | "review";
 type Wired = "fillsTeam" | "checkAgents" | "remembered" | "guidance";
 
-/** A resumed run takes over `with`, `batch`, `ahead`, `wait`, `budget` and `review`, unless they are given again. */
+/** A resumed run takes over `with`, `batch`, `ahead`, `wait`, `budget`, `review` and `remote`, unless they are given again. */
 export interface ProjectRunOptions extends Omit<RunOptions, Derived | Wired> {
   /** A command line that does each task. Default: the program of `with`, else Squad's own agents. */
   exec?: string | undefined;
@@ -26,6 +26,8 @@ export interface ProjectRunOptions extends Omit<RunOptions, Derived | Wired> {
   review?: string | undefined;
   /** A command line that reviews each task. */
   reviewExec?: string | undefined;
+  /** A git remote. Workers on other machines then do the tasks; this one does only with `with` or `exec`. */
+  remote?: string | undefined;
 }
 
 export interface RunTaskFiles extends RunTaskView {

@@ -2,7 +2,7 @@ import type { RememberedOptions } from "@squad/run";
 import { RunError } from "@squad/team";
 import type { ProjectRunOptions } from "./part.ts";
 
-const KEPT = ["with", "batch", "ahead", "wait", "budget", "review"] as const;
+const KEPT = ["with", "batch", "ahead", "wait", "budget", "review", "remote"] as const;
 
 /** Of a command line it keeps only that there was one, since it may hold a secret. */
 export function toRemember(options: ProjectRunOptions): RememberedOptions {

@@ -3,13 +3,14 @@ import { allSharedFolders, makeIgnoredFolder } from "@squad/git";
 import { parseDuration } from "@squad/hygiene";
 import { missingInstallHint } from "@squad/run/internal";
 import { RunError, type RunPlaces, type RunResult, type Runs } from "@squad/team";
+import type { RemoteRunOptions } from "@squad/team/internal";
 import { takeLock } from "@squad/undo";
 import type { Context } from "../context.ts";
 import { commitDrafts, uncommittedDrafts } from "../draft/uncommitted-drafts.ts";
 import { parseBudget } from "./budget.ts";
 import type { ProjectRunOptions } from "./part.ts";
 import { toRemember, withRemembered } from "./remembered.ts";
-import { chooseWorkers } from "./workers.ts";
+import { chooseWorkers, doesTasksHere } from "./workers.ts";
 import { worktreesFolderOf } from "./worktrees-folder.ts";
 
 /** Long enough for another run to start, which may first tidy up after a kill. */
@@ -36,6 +37,10 @@ export async function runInProject(
   }
   const resumed = given.resume ? await (await runs()).toResume(targets) : null;
   const options = resumed ? withRemembered(given, resumed.state.remembered) : given;
+  if (options.agents?.length && !doesTasksHere(options)) {
+    const fix = "Add --with or --exec, or give the names to: squad worker --agents";
+    throw new RunError("bad-run-option", `With --remote alone, no agent works on this machine. ${fix}`);
+  }
   const { install = configured.install, setup = configured.setup, verify = configured.verify } = options;
   const { review = configured.review, wait = options.attended ? ATTENDED_WAIT : 0 } = options;
   const budget = options.budget === undefined ? undefined : parseBudget(options.budget);
@@ -52,9 +57,15 @@ export async function runInProject(
     startFrom: (head, named) => commitDrafts(context, repository, head, named),
     mergeDecisions: (folder) => mergeDecisions(context, folder),
   };
-  const result = await (await project.team()).run(places, targets, {
+  const team = await project.team();
+  const workers =
+    options.remote === undefined
+      ? undefined
+      : await (await import("../remote/remote-workers.ts")).remoteWorkersOf(context, repository, options.remote);
+  const how: RemoteRunOptions = {
     ...{ ...options, ...staffing, install, setup, verify, timeout, budget, signal, onWarning },
     review: staffing.review,
+    remote: workers && { workers, hasOwnAgents: doesTasksHere(options) },
     installInputs: options.installInputs ?? configured.installInputs,
     batch: options.batch ?? configured.batch,
     // A command line may act outside its folder, which a later failure could not take back.
@@ -66,7 +77,8 @@ export async function runInProject(
       const hint = install || setup ? null : missingInstallHint(layout.root);
       if (hint) onWarning?.(hint);
     },
-  });
+  };
+  const result = await team.run(places, targets, how).finally(workers?.close);
   const draft = await uncommittedDrafts(context, repository, resumed?.state.targets ?? targets);
   return draft.length > 0 ? { ...result, draft } : result;
 }

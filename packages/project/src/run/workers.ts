@@ -11,6 +11,10 @@ import type { ProjectRunOptions } from "./part.ts";
 
 type Staffing = Pick<RunOptions, "worker" | "review" | "fillsTeam" | "checkAgents" | "guidance">;
 
+export function doesTasksHere({ remote, exec, with: program }: ProjectRunOptions): boolean {
+  return remote === undefined || exec !== undefined || program !== undefined;
+}
+
 /** Who does the tasks, and who reviews them. `options.review` and `.verify` have the config's defaults. */
 export async function chooseWorkers(
   context: Context,
@@ -20,7 +24,8 @@ export async function chooseWorkers(
   const { exec, reviewExec, review, verify, allowShell } = options;
   const configured = (): Promise<ProgramWorker | null> =>
     configuredProgramWorker(context, { program: options.with, verify, allowShell });
-  const programs = exec === undefined ? await configured() : null;
+  const worksHere = doesTasksHere(options);
+  const programs = exec === undefined && worksHere ? await configured() : null;
   const ownAgents = once(() => startOwnAgents(context, allowShell));
 
   async function chooseReviewer(): Promise<RunOptions["review"]> {
@@ -41,10 +46,10 @@ export async function chooseWorkers(
     fillsTeam: programs !== null,
     checkAgents(agents): void {
       programs?.requirePrograms(agents);
-      requireCounted(budget, programs, agents);
+      if (worksHere) requireCounted(budget, programs, agents);
     },
     // Squad's own agents have their charter and the decisions already.
-    guidance: exec === undefined && !programs ? undefined : guidanceOf.bind(null, context),
+    guidance: exec === undefined && !programs && worksHere ? undefined : guidanceOf.bind(null, context),
   };
 }
 

@@ -1,5 +1,4 @@
 import type { TaskLink } from "@squad/hygiene";
-import type { TeamStore } from "@squad/registry";
 import type { Team } from "@squad/team";
 import { type Context, once } from "../context.ts";
 
@@ -11,7 +10,7 @@ export interface TeamPart {
 }
 
 export function teamPart(context: Context): TeamPart {
-  const store = once(async (): Promise<TeamStore> => (await import("./team-store.ts")).openStore(context));
+  const store = context.teamStore;
   return {
     team: once(async (): Promise<Team> => (await import("./open-team.ts")).openTeam(context, store)),
     taskLinks: async () => (await import("./task-links.ts")).readTaskLinks(context, store),

@@ -16,16 +16,16 @@ export function holdsIdly({ state, task }: AgentRecord, tasks: ReadonlySet<strin
 
 /**
  * The named agents, else the idle ones, else those with a charter, else stand-ins; less those that are at work.
- * `inOtherRuns` gives the run that each such agent belongs to.
+ * `taken` says why an agent is not to be had, in words that follow its name.
  */
 export async function chooseAgents(
   team: TeamOptions,
   tasks: ReadonlySet<string>,
-  inOtherRuns: ReadonlyMap<string, string>,
+  taken: ReadonlyMap<string, string>,
   { agents: named = [], fillsTeam, review, onWarning }: RunOptions,
 ): Promise<string[]> {
   const known = await lookAtAgents(team);
-  const busy = new Map(Array.from(inOtherRuns, ([name, run]) => [name, `${name} is in the run ${run}`]));
+  const busy = new Map(Array.from(taken, ([name, why]) => [name, `${name} ${why}`]));
   for (const agent of known) {
     if (agent.task !== null && !holdsIdly(agent, tasks)) busy.set(agent.name, `${agent.name} holds ${agent.task}`);
   }
@@ -38,7 +38,7 @@ export async function chooseAgents(
   const own = [idle, team.charteredAgents ?? []].map((agents) => agents.filter(builds).map(({ name }) => name));
   const wanted = [...new Set([named, ...own].find((names) => names.length > 0) ?? [])];
   const chosen = wanted.filter((name) => !busy.has(name));
-  const isFilled = named.length === 0 && (fillsTeam || wanted.every((name) => inOtherRuns.has(name)));
+  const isFilled = named.length === 0 && (fillsTeam || wanted.every((name) => taken.has(name)));
   for (let count = 1; isFilled && chosen.length < TEAM_SIZE; count++) {
     const name = `worker-${count}`;
     if (!busy.has(name) && !chosen.includes(name)) chosen.push(name);

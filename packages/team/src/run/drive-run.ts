@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { messageOf } from "@squad/errors";
-import { markDone, restoreMarks } from "@squad/formats/internal";
+import { markDone } from "@squad/formats/internal";
 import { type RunLogEvent, type RunState, reduceRun, type TaskProgress, taskOf, type Worker } from "@squad/run";
 import {
   performAttempt,
@@ -12,9 +12,11 @@ import {
 } from "@squad/run/internal";
 import { declares, overlappingFiles } from "../files/overlap.ts";
 import { readBrief } from "./brief.ts";
+import { type JoinedRemote, joinRemote } from "./join-remote.ts";
 import { StoreJournal } from "./journal.ts";
 import { type LoadedRun, loadRun } from "./load-run.ts";
 import { runEventsOf } from "./outcomes.ts";
+import { ownBoxOf } from "./own-box.ts";
 import { type PreparedRun, routesBind } from "./prepare-run.ts";
 import type { RunSetting } from "./recover.ts";
 import { writableRuns } from "./run-store.ts";
@@ -32,7 +34,8 @@ export interface StartedRun {
   seen: number;
   workspace: Workspace;
   queue: QueueWorktree;
-  worker: Worker;
+  /** Undefined if no agent works on this machine. */
+  worker: Worker | undefined;
   reviewer: Worker | undefined;
 }
 
@@ -46,13 +49,14 @@ export async function driveRun(
   const { prepared, owner, data, workspace } = started;
   const { signal, onWarning } = options;
   let run = started.before;
+  let remote: JoinedRemote | undefined;
   const journal = new StoreJournal(team, {
     ...{ owner, data, sync, signal, onWarning, seen: started.seen },
-    folderOf: (agent): string => workspace.agent(agent).folder,
+    folderOf: (agent): string | null => (remote && !remote.isOwn(agent) ? null : workspace.agent(agent).folder),
     reload: (): Promise<LoadedRun> =>
       loadRun(team, prepared.targets, { agents: run.agents.map(({ name }) => name), routesBind: routesBind(setting) }),
   });
-  const jobs = new RunJobs(jobsOf(setting, started, journal, () => run));
+  const jobs = new RunJobs(jobsOf(setting, started, journal, { current: () => run, remote: () => remote }));
 
   function onEvent(event: RunLogEvent, next: RunState): void {
     const before = run;
@@ -64,6 +68,7 @@ export async function driveRun(
     if (event.type === "merged") for (const { task, commit } of event.tasks) note(task, `merged as ${commit}`);
     if (event.type === "sent-back" || event.type === "failed")
       note(event.task, `${event.type.replace("-", " ")}: ${event.setback.reason}`);
+    remote?.onEvent(event, run);
     options.onLogEvent?.(event, run);
     for (const each of options.onEvent ? runEventsOf(places, event, run, before) : []) options.onEvent?.(each);
   }
@@ -79,9 +84,12 @@ export async function driveRun(
     }
     const overlap = (mine: readonly string[], theirs: readonly string[]): boolean =>
       overlappingFiles(mine, theirs).length > 0;
-    return await new RunDriver(run, { journal, perform: jobs.perform, overlap, signal, onEvent }).drive();
+    const awaitsAgents = options.remote !== undefined;
+    const driver = new RunDriver(run, { journal, perform: jobs.perform, overlap, signal, onEvent, awaitsAgents });
+    remote = await joinRemote(setting, started, driver, () => run);
+    return await driver.drive();
   } finally {
-    await jobs.settle();
+    await Promise.all([jobs.settle(), remote?.leave(run.endedAt === null ? null : run)]);
     const isTidy = await workspace.close();
     const left = { data: { ...data, open: !isTidy || run.endedAt === null }, owner: null };
     await team.store
@@ -94,7 +102,7 @@ function jobsOf(
   { team, places, options }: RunSetting,
   started: StartedRun,
   journal: StoreJournal,
-  current: () => RunState,
+  { current, remote }: { current(): RunState; remote(): JoinedRemote | undefined },
 ): RunJobsOptions {
   const { prepared, workspace, queue, worker, reviewer } = started;
   const { verify, timeout, strictScope = false, onWarning } = options;
@@ -106,11 +114,13 @@ function jobsOf(
     repository: places.repository,
     attempt(request, watch): ReturnType<typeof performAttempt> {
       const { task } = request;
-      const tools = { workspace, worker, timeout, declares, stem: join(runFolder, task.key) };
-      const ownBox: Parameters<typeof performAttempt>[1]["ownBox"] = (before, after) =>
-        restoreMarks(task, before, after);
-      return performAttempt(request, { ...tools, ownBox: fromFiles.has(task.id) ? ownBox : undefined }, watch);
+      const tools = { workspace, worker: worker as Worker, timeout, declares, stem: join(runFolder, task.key) };
+      const ownBox = fromFiles.has(task.id) ? ownBoxOf(task) : undefined;
+      const here = (): ReturnType<typeof performAttempt> => performAttempt(request, { ...tools, ownBox }, watch);
+      const joined = remote();
+      return joined ? joined.attempt(request, watch, joined.isOwn(request.agent) ? here : null) : here();
     },
+    onLanded: async (tip) => remote()?.onLanded(tip),
     brief: async (id, agent) => ({
       ...(await journal.patiently(() =>
         team.store.read((reader) => readBrief(team, reader, taskIn(id), fromFiles.get(id))),

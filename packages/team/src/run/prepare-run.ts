@@ -41,6 +41,8 @@ export async function prepareRun(setting: RunSetting, given: string[], head: str
   const latest = latestOf(runs, given);
   const stored = options.resume ? (latest ?? null) : null;
   if (stored && live.includes(stored)) throw inProgress(`The run ${stored.name} is under way.`);
+  const workers = options.remote?.workers;
+  if (stored) await workers?.restore(await read(stored));
   for (const run of runs.filter((each) => dataOf(each).open && !live.includes(each))) {
     // The worktrees of another clone's run are not here.
     if (run !== stored && !existsSync(join(places.runsFolder, run.name))) continue;
@@ -59,7 +61,7 @@ export async function prepareRun(setting: RunSetting, given: string[], head: str
   const existing = await branches.list(BRANCH_FOLDER);
   const state = stored
     ? await catchUp(setting, stored, await read(stored))
-    : emptyRun(newName(setting, given, existing, runs));
+    : emptyRun(newName(setting, given, [...existing, ...((await workers?.branchesUnder(BRANCH_FOLDER)) ?? [])], runs));
   const targets = stored ? state.targets : given;
   const loaded = await loadRun(team, targets, { agents: options.agents, routesBind: routesBind(setting) });
   const others = await Promise.all(live.map(read));

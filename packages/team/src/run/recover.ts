@@ -9,7 +9,8 @@ import { Change } from "../change.ts";
 import type { TeamOptions } from "../options.ts";
 import { oldWorktrees } from "./first-release.ts";
 import { record } from "./ledger.ts";
-import type { RunOptions, RunPlaces } from "./run-options.ts";
+import type { RemoteRunOptions } from "./remote-agents.ts";
+import type { RunPlaces } from "./run-options.ts";
 import { writableRuns } from "./run-store.ts";
 import { dataOf, readRun } from "./stored-runs.ts";
 
@@ -17,7 +18,7 @@ import { dataOf, readRun } from "./stored-runs.ts";
 export interface RunSetting {
   team: TeamOptions;
   places: RunPlaces;
-  options: RunOptions;
+  options: RemoteRunOptions;
   branches: Branches;
 }
 

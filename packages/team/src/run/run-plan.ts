@@ -80,30 +80,27 @@ export async function runPlan(
 
 async function start(setting: RunSetting, prepared: PreparedRun, head: string): Promise<StartedRun> {
   const { team, places, options, branches } = setting;
-  const { state, targets, branch, loaded, others } = prepared;
+  const { state, targets, branch, loaded } = prepared;
   const tip = prepared.tip ?? (await places.startFrom?.(head, targets)) ?? head;
   await refuseMissingWork(branches, loaded, tip, prepared.tip ? branch : "HEAD");
-  const ids = new Set(loaded.tasks.map(({ id }) => id));
-  const taken = others.flatMap((run) =>
-    run.endedAt === null ? run.agents.map(({ name }) => [name, run.name] as const) : [],
-  );
-  const names = await chooseAgents(team, ids, new Map(taken), options);
+  const names = await ownAgents(setting, prepared);
   for (const warning of loaded.warnings) options.onWarning?.(warning);
   if (loaded.rivals.length > 0) {
     options.onWarning?.(
       `Work claimed outside this run shares files with it, and may conflict later: ${someOf(loaded.rivals)}`,
     );
   }
-  const worker = await options.worker();
+  const worker = names.length > 0 ? await options.worker() : undefined;
   options.checkAgents?.(names);
   const reviewer = typeof options.review === "object" ? await options.review.worker() : undefined;
-  const agents = withPrograms(names, worker);
+  const agents = worker ? withPrograms(names, worker) : [];
   const opening: RunStep = {
     ...{ type: "started", version: RUN_LOG_VERSION, targets, branch, tip, agents },
     base: prepared.tip ? state.base : head,
-    rules: rulesOf(options, reviewer, agents.length),
+    rules: rulesOf(options, reviewer, options.remote ? MOST_REVIEWERS : agents.length),
     remembered: options.remembered ?? {},
   };
+  await options.remote?.workers.pushBranch({ name: state.name, branch, tip });
   mkdirSync(join(places.runsFolder, state.name), { recursive: true });
   const workspace = await workspaceOf(setting, state.name);
   try {
@@ -114,6 +111,17 @@ async function start(setting: RunSetting, prepared: PreparedRun, head: string): 
     await workspace.close();
     throw error;
   }
+}
+
+/** The agents that work on this machine. */
+async function ownAgents({ team, options }: RunSetting, { loaded, others }: PreparedRun): Promise<string[]> {
+  const { remote } = options;
+  if (remote && !remote.hasOwnAgents) return [];
+  const taken = others.flatMap((run) =>
+    run.endedAt === null ? run.agents.map(({ name }) => [name, `is in the run ${run.name}`] as const) : [],
+  );
+  const elsewhere = ((await remote?.workers.agents()) ?? []).map((name) => [name, "is a worker's"] as const);
+  return chooseAgents(team, new Set(loaded.tasks.map(({ id }) => id)), new Map([...taken, ...elsewhere]), options);
 }
 
 function withPrograms(names: string[], worker: Worker): RunAgent[] {

@@ -23,6 +23,7 @@ export function defineRunCommand(team: Command): void {
     .option("--budget <amount>", "start no attempt past this, such as 5usd or 2Mtokens")
     .option("--strict-scope", "refuse any change to a file that the task does not declare")
     .option("--allow-shell", "let the agents run any shell command")
+    .option("--remote <name>", "let squad worker on other machines do the tasks, by this git remote")
     .option("--resume", "go on with the latest run of these targets")
     .addHelpText(
       "after",
@@ -36,7 +37,7 @@ export function defineRunCommand(team: Command): void {
 }
 
 // An unset shell variable would otherwise make a check that always passes.
-function commandLine(value: string): string {
+export function commandLine(value: string): string {
   if (value.trim() === "") throw new InvalidArgumentError("Give a command line.");
   return value;
 }

@@ -1,0 +1,156 @@
+import { hostname } from "node:os";
+import { join } from "node:path";
+import { messageOf } from "@squad/errors";
+import { createMasker } from "@squad/mask";
+import type { Assignment, Worker, WorkResult } from "@squad/run";
+import { type AgentWorktree, performAttempt, type Workspace } from "@squad/run/internal";
+import { readDecisions } from "../decisions.ts";
+import type { Answer, AttemptJob, Delivery } from "../jobs/messages.ts";
+import type { WorkerQueue } from "../jobs/worker-queue.ts";
+import { keepTrying, pause } from "../keep-trying.ts";
+import { refOfJob, type Transport } from "../transport.ts";
+import type { ServedJob, ServeOptions } from "./options.ts";
+import { Reporter } from "./reporter.ts";
+import type { Workspaces } from "./workspaces.ts";
+
+/** A commit that cannot be fetched for this long is taken to be on another remote. */
+const FETCH_PATIENCE_MS = 60_000;
+
+export interface JobTools {
+  options: ServeOptions;
+  queue: WorkerQueue;
+  transport: Transport;
+  workspaces: Workspaces;
+  /** Aborted when the worker is to end. */
+  ending: AbortSignal;
+}
+
+/** One job: fetches its commits, makes the attempt, pushes the work and answers. */
+export class JobRun {
+  private readonly ref: string;
+  readonly #stem: string;
+  readonly #reporter: Reporter;
+  #isPushed = false;
+
+  constructor(
+    private readonly id: string,
+    private readonly job: AttemptJob,
+    private readonly tools: JobTools,
+    /** Interrupts the agent. */
+    private readonly signal: AbortSignal,
+  ) {
+    const { key } = job.request.task;
+    this.ref = refOfJob(job.run.name, key, id);
+    this.#stem = join(tools.workspaces.folderOf(job.run.name), key);
+    this.#reporter = new Reporter(`${this.#stem}.log`, (reports) => tools.queue.report(id, reports));
+  }
+
+  async perform(): Promise<ServedJob> {
+    const { queue, ending } = this.tools;
+    const { run, request } = this.job;
+    const answer = await this.#attempt().catch((error: unknown) => this.#fault(error));
+    await this.#reporter.end();
+    const counts = await keepTrying(() => queue.answer(this.id, answer), { signal: ending }).catch(() => false);
+    const isDelivered = answer.type === "result" && answer.result.outcome.kind === "delivered";
+    const outcome = !counts ? "late" : isDelivered ? "delivered" : "unfinished";
+    return {
+      run: run.name,
+      task: request.task.id,
+      agent: request.agent,
+      outcome,
+      ref: this.#isPushed ? this.ref : null,
+    };
+  }
+
+  async #attempt(): Promise<Delivery> {
+    const { options, transport, workspaces } = this.tools;
+    const { run, request, start, rivals, timeout, hasBox } = this.job;
+    const { signal } = this;
+    const fetch = (): Promise<void> => transport.fetch(run, [...request.onto, ...(start ? [start] : [])]);
+    await keepTrying(fetch, { signal: AbortSignal.any([signal, AbortSignal.timeout(FETCH_PATIENCE_MS)]) }).catch(
+      (error) => {
+        throw transport.unusable(error, "Check that the worker's remote is the run's.");
+      },
+    );
+    const branch = workspaces.branchOf(this.ref);
+    if (start) await workspaces.branches.move(branch, null, start);
+    const workspace = await workspaces.of(run.name);
+    const worker: Worker = { work: (assignment) => this.#work(assignment, workspace.agent(request.agent)) };
+    let mayStray = false;
+    // The run's machine signs what lands.
+    const deliver: Workspace["deliver"] = async (_, commit) => commit;
+    const ownBox = hasBox ? options.ownBoxOf(request.task) : undefined;
+    const result = await performAttempt(
+      { ...request, task: { ...request.task, branch } },
+      {
+        workspace: { ...workspace, deliver },
+        worker,
+        declares: options.declares,
+        ownBox,
+        stem: this.#stem,
+        timeout: timeout ?? undefined,
+      },
+      {
+        signal,
+        rivals() {
+          mayStray = true;
+          return rivals;
+        },
+        onActivity: (activity) => this.#reporter.add({ type: "activity", activity }),
+        onSession: (session) => this.#reporter.add({ type: "session", session }),
+        onLine: () => {},
+      },
+    );
+    if (result.work) await this.#pushPatiently(result.work.commit);
+    const kept =
+      result.ignored.length > 0 ? [`Its ignored files are kept on ${hostname()}, in ${this.#stem}.ignored`] : [];
+    const notes = [...result.notes, ...kept];
+    return { type: "result", result: { ...result, notes }, mayStray, decisions: readDecisions(this.#stem) };
+  }
+
+  /** Whatever the branch holds is pushed, so that the next attempt can go on from it. */
+  async #fault(error: unknown): Promise<Answer> {
+    const { workspaces, options } = this.tools;
+    const tip = await workspaces.branches.tipOf(workspaces.branchOf(this.ref)).catch(() => null);
+    if (tip) await this.#push(tip).catch(() => {});
+    const message = createMasker({ environment: process.env }).mask(messageOf(error));
+    options.onWarning?.(message);
+    return { type: "fault", message: `On ${hostname()}: ${message}` };
+  }
+
+  /** Pushes the work so far while the agent works. A push that fails is made up for by the next. */
+  async #work(assignment: Assignment, worktree: AgentWorktree): Promise<WorkResult> {
+    const [{ worker }, { pushEvery }] = [this.tools.options, this.job];
+    const done = new AbortController();
+    const pushSoFar = async (): Promise<void> => {
+      for (await pause(pushEvery, done.signal); !done.signal.aborted; await pause(pushEvery, done.signal)) {
+        const commit = await worktree.snapshot().catch(() => null);
+        if (commit) await this.#push(commit).catch(() => {});
+      }
+    };
+    const pushing = pushSoFar();
+    try {
+      return await worker.work(assignment);
+    } finally {
+      done.abort();
+      await pushing;
+    }
+  }
+
+  async #pushPatiently(commit: string): Promise<void> {
+    const { transport, options } = this.tools;
+    const onTrouble = (error: unknown): void => {
+      const { message } = transport.unusable(error, "Squad keeps trying.");
+      options.onWarning?.(message);
+      this.#reporter.add({ type: "activity", activity: { kind: "retry", text: message } });
+    };
+    await keepTrying(() => this.#push(commit), { signal: this.signal, onTrouble }).catch((error: unknown) => {
+      throw transport.unusable(error, `The work is on the branch ${this.tools.workspaces.branchOf(this.ref)}.`);
+    });
+  }
+
+  async #push(commit: string): Promise<void> {
+    await this.tools.workspaces.push(this.ref, commit);
+    this.#isPushed = true;
+  }
+}

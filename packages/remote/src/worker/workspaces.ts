@@ -1,0 +1,86 @@
+import { existsSync, mkdirSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import type { Branches } from "@squad/git";
+import { openWorkspace, type Workspace } from "@squad/run/internal";
+import type { Transport } from "../transport.ts";
+import type { ServeOptions } from "./options.ts";
+
+const REFS = "refs/squad/";
+
+/** A worker's worktrees, one set for each run, and the local branch that each job has until its work is pushed. */
+export class Workspaces {
+  readonly #open = new Map<string, Promise<Workspace>>();
+  /** By branch, the commit that was last pushed. */
+  readonly #pushed = new Map<string, string>();
+  readonly #folder: string;
+  readonly #branchFolder: string;
+
+  constructor(
+    private readonly options: ServeOptions,
+    readonly branches: Branches,
+    private readonly transport: Transport,
+    /** Keeps the workers of one clone apart. */
+    id: string,
+  ) {
+    this.#folder = join(options.folder, id);
+    this.#branchFolder = `squad-worker/${id}`;
+  }
+
+  folderOf(run: string): string {
+    return join(this.#folder, run);
+  }
+
+  branchOf(ref: string): string {
+    return `${this.#branchFolder}/${ref.slice(REFS.length)}`;
+  }
+
+  of(run: string): Promise<Workspace> {
+    const { repository, worktreesFolder, install, installInputs, setup, onWarning } = this.options;
+    const runFolder = this.folderOf(run);
+    mkdirSync(runFolder, { recursive: true });
+    const settings = { repository, run, runFolder, worktreesFolder, install, installInputs, setup, onWarning };
+    const workspace = this.#open.get(run) ?? openWorkspace(settings);
+    this.#open.set(run, workspace);
+    return workspace;
+  }
+
+  async push(ref: string, commit: string): Promise<void> {
+    await this.transport.push({ ref, commit, force: true });
+    this.#pushed.set(this.branchOf(ref), commit);
+  }
+
+  /** Saves and pushes what a killed process of this worker left. */
+  async recover(): Promise<void> {
+    for (const run of existsSync(this.#folder) ? readdirSync(this.#folder) : []) {
+      await (await this.of(run)).recover();
+      await this.close(run);
+    }
+  }
+
+  async close(run: string): Promise<void> {
+    const workspace = this.#open.get(run);
+    this.#open.delete(run);
+    await (await workspace)?.close();
+    for (const branch of await this.branches.list(`${this.#branchFolder}/${run}`)) await this.retire(branch);
+  }
+
+  async closeAll(): Promise<void> {
+    for (const run of [...this.#open.keys()]) await this.close(run);
+  }
+
+  /** Deletes a job's branch once the remote has all of it. */
+  async retire(branch: string): Promise<void> {
+    const tip = await this.branches.tipOf(branch);
+    if (tip === null) return;
+    try {
+      if (tip !== this.#pushed.get(branch)) await this.push(REFS + branch.slice(this.#branchFolder.length + 1), tip);
+    } catch (error) {
+      const fix = `The work stays on the branch ${branch}, and is pushed when this worker next starts.`;
+      this.options.onWarning?.(this.transport.unusable(error, fix).message);
+      return;
+    }
+    // Git refuses if a worktree that was kept has it checked out.
+    await this.branches.delete(branch).catch(() => {});
+    this.#pushed.delete(branch);
+  }
+}
