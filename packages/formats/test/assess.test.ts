@@ -56,6 +56,7 @@ test.each([
   ["---\narchived: false\nstatus: To Do\n---\n", "live"],
   ["---\narchived: 2025-01-01\n---\n- [ ] a\n", "archived"],
   ["# ADR: Use a queue\n\n## Status\nAccepted\n", "reference"],
+  ["# Wire format\n\nLast verified: 2025-01-01\n", "reference"],
   ["---\nkeep: true\n---\n- [x] a\n", "reference"],
 ])("%j is %s by its own signs", (text, verdict) => {
   expect(own("specs/a.md", { "specs/a.md": text }).verdict).toBe(verdict);

@@ -46,7 +46,8 @@ export function assess(subject: Subject, surroundings: Surroundings, shared: Sha
   if (kind === "other" && !own.tool) {
     return explain(isReport ? "report" : verdictOfOther(own, asReport), [...asReport, ...ownClues]);
   }
-  const isFollowed = kind === "plan" && age !== null && !own.tool;
+  // Git has nothing to add where a file's own signs close it.
+  const isFollowed = kind === "plan" && age !== null && !own.tool && progressOf(own) !== "done";
   const files = isFollowed ? shared.plannedFiles(subject, age, own.tally) : null;
   const isThin = own.tally.open === 0 && (!files || (files.says === "done" && files.weight < FAIR));
   const asWork = [

@@ -31,6 +31,7 @@ const IN_OPENING: [string, RegExp][] = [
 ];
 const STEP_HEADING =
   /^#+ \W*(task|phase|step|unit|chunk|milestone) \w?\d|\b(implementation (plan|steps|units|order|phases)|acceptance criteria|success criteria|non-goals|out of scope|scope boundaries|proposed (solution|changes|design))\b/im;
+const CHECKED_AGAIN = /^\W*last[ _-](verified|reviewed)\W*20\d\d/im;
 const HEADINGS = /^#{1,4} .{1,120}/gm;
 const OPENING = 1500;
 const LONGEST_READ = 100_000;
@@ -40,6 +41,8 @@ export interface Wording {
   recounts?: string[];
   /** It has the headings of a plan. */
   steps?: true;
+  /** It says when it was last checked, as only a document that is kept true does. */
+  maintained?: true;
 }
 
 export function readWording(text: string): Wording {
@@ -49,5 +52,5 @@ export function readWording(text: string): Wording {
     ...IN_HEADINGS.filter(([, pattern]) => pattern.test(headings)),
     ...IN_OPENING.filter(([, pattern]) => pattern.test(opening)),
   ].map(([name]) => name);
-  return { ...(recounts.length > 0 && { recounts }), ...(STEP_HEADING.test(headings) && { steps: true }) };
+  return { ...(recounts.length > 0 && { recounts }), ...(STEP_HEADING.test(headings) && { steps: true }), ...(CHECKED_AGAIN.test(opening) && { maintained: true }) };
 }

@@ -6,6 +6,7 @@ import type { Tally } from "./boxes.ts";
 // No plan is followed to the letter. While it is fresh, what is left may still come.
 const SHARE_WHILE_FRESH = 0.75;
 const SHARE_LATER = 0.6;
+const MANY_FILES = 5;
 const FRESH_DAYS = 30;
 const TASKS_FOR_EACH_FILE = 5;
 const STEPS_FOR_ONE_FILE = 10;
@@ -38,7 +39,7 @@ export function plannedFiles(outcome: Outcome, { idleDays }: Age, { open, ticked
         : `${share(untouched)} did not change after it${example(untouched)}`;
     return { ...clue, says: missing.length > sure ? "abandoned" : "nothing", weight: FAIR, detail };
   }
-  const isWhole = unmet === 0 && later >= 2;
+  const isWhole = (unmet === 0 && later >= 2) || (written.length >= MANY_FILES && unmet <= all / 10);
   const isLikely =
     sure >= 2 ||
     (sure === 1 && ((unmet === 0 && (later === 1 || idleDays >= FRESH_DAYS)) || met.length >= 3)) ||

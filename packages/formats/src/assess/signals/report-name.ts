@@ -8,11 +8,13 @@ const JOB =
 const TAIL = "( (v?\\d+\\w*|final|detailed|readme|notes))*$";
 /** Nothing but an account of one job is called so. */
 const SURE = new RegExp(
-  `\\b${JOB} (\\d+ )*(summary|report|results|recap)\\b|\\S (?<!(auto|tab|code|of|to|mark) )(completed?|done|fixed|resolved|verified|applied|fix(es)?|success)${TAIL}|^(fixed|bug ?fixes|fixes)${TAIL}|^session 20\\d\\d|^hand ?(off|over) \\w|\\bsession hand ?(off|over)\\b|\\b(code ?base|code|milestone) (audit|review findings)${TAIL}`,
+  `\\b${JOB} (\\d+ )*(summary|report|results|recap)\\b|\\S (?<!(auto|tab|code|of|to|mark) )(completed?|done|fixed|resolved|verified|applied|fix(es)?|success)${TAIL}|^(fixed|bug ?fixes|fixes)${TAIL}|\\S findings${TAIL}|^session 20\\d\\d|^hand ?(off|over) \\w|\\bsession hand ?(off|over)\\b|\\b(code ?base|code|milestone) (audit|review findings)${TAIL}`,
 );
 /** A feature's page may be called so too: "Email verification", "Sales report". */
 const POSSIBLE =
   /\b(summary|report|results|audit|verification|review|analysis|assessment|investigation|findings|retro(spective)?|hand ?(off|over)|fix(es)?|improvements|implementation|optimi[sz]ation|comparison|changes|progress|status|update|completed?|completion)\b/;
+
+const FOLDER_OF_REPORTS = /(^|\/)(reports|audits|reviews|summaries|hand-?offs|sessions|test[-_]results|fixes)$/i;
 
 export function reportName({ path }: Subject, { conventions }: Surroundings): Clue | null {
   const clue = { signal: "name", says: "report" } as const;
@@ -22,8 +24,10 @@ export function reportName({ path }: Subject, { conventions }: Surroundings): Cl
   // Agents leave theirs at the top, in capitals or with a date. A manual's pages have none of that.
   const standsOut = folderOf(path) === "" || isDated(path) || /^[^a-z]+\.\w+$/.test(nameOf(path));
   const isSure = SURE.test(words);
+  const isFiled = FOLDER_OF_REPORTS.test(folderOf(path));
+  if (!isSure && isFiled) return { ...clue, weight: FAIR, detail: `It lies in ${folderOf(path)}/.` };
   if (!isSure && !POSSIBLE.test(words)) return null;
-  const weight = isSure && standsOut ? STRONG : isSure || standsOut ? FAIR : WEAK;
+  const weight = isSure && (standsOut || isFiled) ? STRONG : isSure || standsOut ? FAIR : WEAK;
   return { ...clue, weight, detail: `Its name is ${isSure ? "that" : "like that"} of a one-off write-up.` };
 }
 

@@ -17,5 +17,7 @@ function reasonToStand(subject: Subject, { conventions }: Layout): string | null
   if (subject.isBundle && ownArchiveCommand(path)) return null;
   const convention = conventions.find(({ records }) => records?.test(path));
   if (convention) return `It is a standing file (${convention.name}).`;
-  return !subject.isBundle && subject.specs[0]?.outline.decision ? "Its title calls it a decision record." : null;
+  const outline = subject.isBundle ? undefined : subject.specs[0]?.outline;
+  if (outline?.maintained) return "It says when it was last verified or reviewed.";
+  return outline?.decision ? "Its title calls it a decision record." : null;
 }
