@@ -26,7 +26,10 @@ export function isWithin(folder: string, path: string): boolean {
 
 /** The folders above a path, outermost first, without the project root. */
 export function foldersAbove(path: string): string[] {
-  return Array.from(path.matchAll(/\//g), (slash) => path.slice(0, slash.index));
+  const folders: string[] = [];
+  for (let slash = path.indexOf("/"); slash >= 0; slash = path.indexOf("/", slash + 1))
+    folders.push(path.slice(0, slash));
+  return folders;
 }
 
 /** Null for a path outside the project. */

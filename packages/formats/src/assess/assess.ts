@@ -1,3 +1,4 @@
+import { folderOf } from "@squad/paths";
 import { type Age, ageOf } from "./age.ts";
 import type { Assessment, Verdict } from "./assessment.ts";
 import { type Kind, kindOf } from "./kind.ts";
@@ -8,16 +9,17 @@ import { documentName } from "./signals/document-name.ts";
 import { edits } from "./signals/edits.ts";
 import { idle } from "./signals/idle.ts";
 import { linked } from "./signals/linked.ts";
-import { place } from "./signals/place.ts";
+import { loaded } from "./signals/place.ts";
 import type { FilesClue } from "./signals/planned-files.ts";
 import { reportName, reportTitle } from "./signals/report-name.ts";
-import { stage } from "./signals/stage.ts";
 import { tasks } from "./signals/tasks.ts";
 import { wording } from "./signals/wording.ts";
 import type { Surroundings } from "./surroundings.ts";
 
 /** The signals that are made once for a whole project. */
 export interface SharedSignals {
+  place(folder: string): Clue | null;
+  stage(folder: string): Clue | null;
   index(subject: Subject): Clue | null;
   plannedFiles(subject: Subject, age: Age, tally: Tally): FilesClue | null;
   topic(subject: Subject, age: Age): Clue | null;
@@ -32,10 +34,13 @@ const LEFT_ACTIVE_AFTER_DAYS = 180;
 export function assess(subject: Subject, surroundings: Surroundings, shared: SharedSignals): Assessment {
   const own = readOwnClues(subject, surroundings);
   if (own.putAway) return explain("archived", [own.putAway]);
+  const folder = folderOf(subject.path);
+  const use = own.standing ?? shared.place(folder) ?? loaded(subject);
+  if (use || own.status?.says === "reference") return explain("reference", [use, own.status]);
   const kind = kindOf(subject, surroundings);
   // A tool's own record of a file shows that it is work, whatever its name.
-  const use = own.standing ?? place(subject, surroundings) ?? (own.tool ? null : documentName(subject, kind));
-  if (use || own.status?.says === "reference") return explain("reference", [use, own.status]);
+  const name = own.tool ? null : documentName(subject, kind);
+  if (name) return explain("reference", [name, own.status]);
 
   const age = ageOf(subject, surroundings);
   const task = tasks(subject, surroundings);
@@ -56,7 +61,7 @@ export function assess(subject: Subject, surroundings: Surroundings, shared: Sha
     task,
     shared.index(subject),
     shared.companion(subject),
-    stage(subject),
+    shared.stage(folder),
     idle(age),
   ];
   // Some tools write `status: active` into every plan, and commit the plan with its work.

@@ -17,13 +17,16 @@ const SPEC_FOLDER = /(^|\/)\.?(specs?|tasks|proposals|prds?|planning|issues|tick
 const ALWAYS_OPEN =
   /\b(test(ing)?|recovery|response|continuity|pricing|subscription|business|master|lesson|rollback|query|execution) plan\b|^(plan|todo)$/;
 
+// Several signals ask for the same name in a row.
+let last = { path: "", words: "" };
+
 /** A file's name in lower-case words: `FIX_Complete-v2.md` is "fix complete v2". */
 export function wordsOf(path: string): string {
-  return plainWords(
-    nameOf(path)
-      .replace(/\.(md|markdown)$/i, "")
-      .replace(/([a-z])([A-Z])/g, "$1 $2"),
-  );
+  if (path !== last.path) {
+    const stem = nameOf(path).replace(/\.(md|markdown)$/i, "");
+    last = { path, words: plainWords(stem.replace(/([a-z])([A-Z])/g, "$1 $2")) };
+  }
+  return last.words;
 }
 
 export function plainWords(text: string): string {

@@ -12,7 +12,7 @@ const STATUS = new RegExp(
 );
 // `> **Superseded** by …`, or `> ✅ Implemented in 2.1`: a banner under the title.
 const BANNER =
-  /^(?:> *|(?=\*\*))[^p{L}\n]*(?:this (?:plan|spec|design|proposal) (?:is|was|has been) \W*)?((?:superseded|obsolete|cancell?ed|implemented|shipped|completed)(?=\W*$|[*_]*[.—–(]| [—–(-]|[*_]* (?:by|in|on) )[^\n]*)/im;
+  /^(?:> *|(?=\*\*))[^p{L}\n]*(?:this (?:plan|spec|design|proposal) (?:is|was|has been) \W*)?((?:superseded|obsolete|cancell?ed|implemented|shipped|completed)(?=\W*$|[*_]*[.—–(]| [—–(-]|[*_]* (?:by|in|on) )[^\n]*)/imu;
 // Most specs have no status, which this shows in a fifth of the time.
 const POSSIBLE =
   /statu[st]|estado|状态|狀態|ステータス|상태|статус|superseded|obsolete|cancell?ed|implemented|shipped|completed/i;

@@ -52,5 +52,9 @@ export function readWording(text: string): Wording {
     ...IN_HEADINGS.filter(([, pattern]) => pattern.test(headings)),
     ...IN_OPENING.filter(([, pattern]) => pattern.test(opening)),
   ].map(([name]) => name);
-  return { ...(recounts.length > 0 && { recounts }), ...(STEP_HEADING.test(headings) && { steps: true }), ...(CHECKED_AGAIN.test(opening) && { maintained: true }) };
+  return {
+    ...(recounts.length > 0 && { recounts }),
+    ...(STEP_HEADING.test(headings) && { steps: true }),
+    ...(CHECKED_AGAIN.test(opening) && { maintained: true }),
+  };
 }

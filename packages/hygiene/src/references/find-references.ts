@@ -32,7 +32,7 @@ export async function findReferences(survey: Survey, paths: string[]): Promise<R
     ({ from, to }) => !isWithin(to, from) && !survey.roots.standing.some((root) => isWithin(to, root)),
   );
   const byFolder = groupBy(toFolders, ({ to }) => to);
-  const throughFolders = [...wanted].flatMap((to) =>
+  const throughFolders = (byFolder.size > 0 ? [...wanted] : []).flatMap((to) =>
     foldersAbove(to).flatMap((folder) => byFolder.get(folder)?.map((link) => ({ ...link, to })) ?? []),
   );
   return [...direct, ...throughFolders].sort((a, b) => compareText(a.from, b.from) || compareText(a.to, b.to));

@@ -38,7 +38,8 @@ export async function judgeProject(survey: Survey, links: TaskLink[] | "none"): 
   const judge = assessAll(subjects, await surroundingsOf(survey, specs, await linkTasks(survey, links)));
   const judged: Judged[] = [];
   await visitEach(survey.workspace, "Judging specs", subjects, (subject) => {
-    judged.push({ ...subject, ...judge(subject) });
+    const { verdict, evidence } = judge(subject);
+    judged.push({ path: subject.path, isBundle: subject.isBundle, specs: subject.specs, verdict, evidence });
   });
   return judged.sort(byPath);
 }

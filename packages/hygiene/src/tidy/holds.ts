@@ -55,7 +55,8 @@ export async function wouldLeaveIgnored({ workspace }: Survey, moves: Move[]): P
 
 /** What points at each of the units, from outside it. */
 export async function incomingOf(survey: Survey, units: Judged[]): Promise<(unit: Judged) => Reference[]> {
-  const partsOf = ({ path, specs }: Judged): string[] => [...new Set([path, ...specs.map((spec) => spec.path)])];
+  const partsOf = ({ path, isBundle, specs }: Judged): string[] =>
+    isBundle ? [path, ...specs.map((spec) => spec.path)] : [path];
   const references = groupBy(await findReferences(survey, units.flatMap(partsOf)), ({ to }) => to);
   return (unit) =>
     partsOf(unit).flatMap(

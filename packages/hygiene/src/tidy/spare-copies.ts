@@ -1,5 +1,6 @@
+import { posix } from "node:path";
 import { groupBy } from "@squad/formats/internal";
-import { folderOf, nameOf } from "@squad/paths";
+import { folderOf, inFolder, nameOf } from "@squad/paths";
 import { chooseCopies } from "../fix/choose-copies.ts";
 import { loadCopyFacts } from "../fix/load-copy-facts.ts";
 import { ranking } from "../fix/rank.ts";
@@ -47,14 +48,16 @@ async function outranked(survey: Survey, judged: Map<string, Judged>): Promise<[
 
 /** `x-v2.md` or `x (1).md`, beside an `x.md` with the same text. */
 function namedAsCopies(judged: Map<string, Judged>): [string, Spare][] {
-  const files = [...judged.values()].filter(({ isBundle }) => !isBundle);
-  const twins = [...groupBy(files, ({ specs }) => specs[0]?.textHash).values()].filter((group) => group.length > 1);
-  return twins.flat().flatMap(({ path, specs, verdict, evidence }): [string, Spare][] => {
+  const marked = [...judged.values()].filter(({ path, isBundle }) => !isBundle && COPY_MARK.test(stemOf(path)));
+  return marked.flatMap(({ path, specs, verdict, evidence }): [string, Spare][] => {
     const isInUse = evidence.some(({ signal }) => signal === "place" || signal === "standing");
     if (verdict === "archived" || isInUse) return [];
-    const [, stem = "", ending] = /^(.*)(\.\w+)$/s.exec(nameOf(path)) ?? [];
-    const keeper = `${path.slice(0, folderOf(path) ? folderOf(path).length + 1 : 0)}${stem.replace(COPY_MARK, "")}${ending}`;
-    const isCopy = keeper !== path && judged.get(keeper)?.specs[0]?.textHash === specs[0]?.textHash;
+    const keeper = inFolder(folderOf(path), stemOf(path).replace(COPY_MARK, "") + posix.extname(path));
+    const isCopy = judged.get(keeper)?.specs[0]?.textHash === specs[0]?.textHash && !judged.get(keeper)?.isBundle;
     return isCopy ? [[path, { keeper, detail: `It is a copy of ${keeper}.` }]] : [];
   });
+}
+
+function stemOf(path: string): string {
+  return nameOf(path).replace(/\.\w+$/, "");
 }

@@ -20,10 +20,9 @@ export function indexEntries(files: ProjectFiles): (subject: Subject) => Clue | 
   const entriesIn = memoize((folder: string) =>
     findIndexes(files.list(folder)).map((name) => readEntries(inFolder(folder, name), files)),
   );
+  const nearby = memoize((folder: string) => [...new Set([folder, folderOf(folder)])].flatMap(entriesIn));
   return ({ path }) => {
-    const name = stem(nameOf(path));
-    const folders = new Set([folderOf(path), folderOf(folderOf(path))]);
-    const clues = [...folders].flatMap(entriesIn).flatMap((entries) => entries.get(name) ?? []);
+    const clues = nearby(folderOf(path)).flatMap((entries) => entries.get(stem(nameOf(path))) ?? []);
     return clues.find(({ says }) => says !== "done") ?? clues[0] ?? null;
   };
 }

@@ -23,15 +23,19 @@ const PLACES: [RegExp, string][] = [
   ],
 ];
 
-/** What lies where files are used, by a program or a reader. Its name and its boxes then mean nothing. */
-export function place(subject: Subject, { exists }: Surroundings): Clue | null {
-  const clue = { signal: "place", says: "reference", weight: STRONG } as const;
-  for (const folder of foldersAbove(subject.path)) {
+const CLUE = { signal: "place", says: "reference", weight: STRONG } as const;
+
+/** A folder where files are used, by a program or a reader. Their names and their boxes then mean nothing. */
+export function place(inside: string, { exists }: Surroundings): Clue | null {
+  for (const folder of inside ? foldersAbove(`${inside}/`) : []) {
     const [, use] = PLACES.find(([pattern]) => pattern.test(nameOf(folder))) ?? [];
-    if (use) return { ...clue, detail: `What lies in ${folder}/ ${use}.` };
-    if (exists(inFolder(folder, "SKILL.md"))) return { ...clue, detail: `It is part of the skill in ${folder}/.` };
+    if (use) return { ...CLUE, detail: `What lies in ${folder}/ ${use}.` };
+    if (exists(inFolder(folder, "SKILL.md"))) return { ...CLUE, detail: `It is part of the skill in ${folder}/.` };
   }
-  if (subject.specs.some(({ outline }) => outline.loaded))
-    return { ...clue, detail: "Its front matter is that of a site's page or a prompt." };
   return null;
+}
+
+export function loaded({ specs }: Subject): Clue | null {
+  const isLoaded = specs.some(({ outline }) => outline.loaded);
+  return isLoaded ? { ...CLUE, detail: "Its front matter is that of a site's page or a prompt." } : null;
 }
