@@ -31,7 +31,7 @@ export interface ListText extends Fences {
 }
 
 export const LEADING_ID = new RegExp(String.raw`^[*_[~]*(?:Task )?(${ID})[.:)]?[*_\]~]*[.:]?(?:\s+|$)`, "i");
-export const PARALLEL = /\[P\]|\(P\)/i;
+const PARALLEL = /\[P\]|\(P\)/i;
 const HEADING = /^ {0,3}#{1,6}\s/;
 const ABOUT_THE_LIST =
   /^\P{L}*(?:(?:\p{L}+ )?validation checklist|task (?:completeness|format)|format validation|\p{L}+[- ]criteria|definition of done)/iu;
