@@ -16,7 +16,7 @@ export async function commitFiles(
   const branches = await openBranches(repository);
   const index = join(repository.commonDir, `index-${randomUUID()}`);
   const git = (args: string[], input?: string): Promise<Buffer> =>
-    runGitForBytes(repository.folder, [...branches.settings, ...args], input, { GIT_INDEX_FILE: index });
+    runGitForBytes(repository.folder, [...branches.settings, ...args], input, { variables: { GIT_INDEX_FILE: index } });
   try {
     await git(["read-tree", parent]);
     await git(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], `${paths.join("\0")}\0`);

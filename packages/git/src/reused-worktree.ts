@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { cpSync, existsSync, lstatSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { folderOf } from "@squad/paths";
 import { refOf } from "./branches.ts";
 import { fields, runGit } from "./run-git.ts";
 import { Worktree } from "./worktree.ts";
@@ -18,6 +19,9 @@ export interface Survey {
   ignored: string[];
   /** Files that a sparse checkout has left out. */
   skipped: string[];
+  submodules: string[];
+  /** False if git could not read some folder. */
+  isComplete: boolean;
 }
 
 export interface Difference {
@@ -59,20 +63,39 @@ export class ReusedWorktree extends Worktree {
     if (!existsSync(link)) writeFileSync(link, `gitdir: ${this.locate()}\n`);
   }
 
-  /** Also makes git look at the files that it was told to overlook. Nothing may be running in the worktree. */
-  async survey(): Promise<Survey> {
+  /**
+   * Also makes git look at the files that it was told to overlook. `open` gets the folders of the tracked files first,
+   * and may make them readable. Nothing may be running in the worktree.
+   */
+  async survey(open?: (folders: ReadonlySet<string>) => void): Promise<Survey> {
     this.unlock();
-    const all = ["--untracked-files=all", "--ignored=matching", "--ignore-submodules=none", "--no-renames"];
-    const status = (): Promise<string> => this.git(["status", "--porcelain", "-z", ...all]);
-    let [entries, tags] = await Promise.all([status(), this.git(["ls-files", "-z", "-v"])]);
-    const overlooked = Array.from(`\0${tags}`.matchAll(/\0[a-zS] ([^\0]+)/g), ([, path = ""]) => path);
-    const skipped = overlooked.filter((path) => !existsSync(join(this.top, path)));
-    if (overlooked.length > skipped.length) {
-      const absent = new Set(skipped);
-      await this.notice(overlooked.filter((path) => !absent.has(path)));
-      entries = await status();
+    const [folders, overlooked, submodules] = [new Set([""]), [] as string[], [] as string[]];
+    for (const entry of fields(await this.git(["ls-files", "-z", "-v", "--stage"]))) {
+      const path = entry.slice(entry.indexOf("\t") + 1);
+      if (entry[0] !== "H" && entry[0] !== "M") overlooked.push(path);
+      if (entry.startsWith("160000", 2)) submodules.push(path);
+      for (let folder = folderOf(path); !folders.has(folder); folder = folderOf(folder)) folders.add(folder);
     }
-    const survey: Survey = { modified: [], staged: [], untracked: [], ignored: [], skipped };
+    open?.(folders);
+    const skipped = new Set(overlooked.filter((path) => !existsSync(join(this.top, path))));
+    await this.notice(overlooked.filter((path) => !skipped.has(path)));
+    const all = ["--untracked-files=all", "--ignored=matching", "--ignore-submodules=none", "--no-renames"];
+    let warnings = "";
+    const entries = await this.git(["status", "--porcelain", "-z", ...all], undefined, {
+      onWarnings: (text) => {
+        warnings = text;
+      },
+    });
+    const isComplete = !warnings.includes("could not open directory");
+    const survey: Survey = {
+      modified: [],
+      staged: [],
+      untracked: [],
+      ignored: [],
+      skipped: [...skipped],
+      submodules,
+      isComplete,
+    };
     for (const entry of fields(entries)) {
       const path = entry.slice(3);
       if (entry[0] === "?") survey.untracked.push(path);
@@ -171,7 +194,8 @@ export class ReusedWorktree extends Worktree {
    */
   async treeOfFiles(start: string, takes: (path: string) => boolean): Promise<string | null> {
     const index = join(this.locate(), `index-${randomUUID()}`);
-    const git = (args: string[], input?: string): Promise<string> => this.git(args, input, { GIT_INDEX_FILE: index });
+    const git = (args: string[], input?: string): Promise<string> =>
+      this.git(args, input, { variables: { GIT_INDEX_FILE: index } });
     try {
       cpSync(join(this.locate(), "index"), index, { preserveTimestamps: true });
       // A file that the worker added against the ignore rules is known only to the index.

@@ -13,18 +13,24 @@ export function unboundEnvironment(): NodeJS.ProcessEnv {
   return env;
 }
 
+export interface GitExtras {
+  variables?: NodeJS.ProcessEnv | undefined;
+  /** Gets what a git that succeeded wrote to its standard error. */
+  onWarnings?: ((text: string) => void) | undefined;
+}
+
 /** Runs git without a shell and gives its output. Paths are never read as globs, and reads leave the index alone. */
 export function runGitForBytes(
   folder: string,
   args: readonly string[],
   input?: string | Buffer,
-  variables?: NodeJS.ProcessEnv,
+  { variables, onWarnings }: GitExtras = {},
 ): Promise<Buffer> {
   const env = { ...unboundEnvironment(), LC_ALL: "C", GIT_TERMINAL_PROMPT: "0", ...variables };
-  return attempt({ folder, args, input, env }, 0);
+  return attempt({ folder, args, input, env, onWarnings }, 0);
 }
 
-interface Call {
+interface Call extends GitExtras {
   folder: string;
   args: readonly string[];
   input: string | Buffer | undefined;
@@ -37,6 +43,7 @@ function attempt(call: Call, earlier: number): Promise<Buffer> {
   return new Promise((resolve, reject) => {
     const options = { env, encoding: "buffer", maxBuffer: Number.POSITIVE_INFINITY } as const;
     const git = execFile("git", line, options, (error, stdout, stderr) => {
+      if (!error) call.onWarnings?.(stderr.toString());
       if (!error) resolve(stdout);
       // A terminal sends Ctrl-C to git too. A program that outlives it is saving work, and still needs the answer.
       else if (error.signal === "SIGINT" && earlier === 0) resolve(attempt(call, 1));

@@ -3,7 +3,7 @@ import { mkdir, rm } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { type Branches, refOf } from "./branches.ts";
 import { GitError } from "./git-error.ts";
-import { fields, runGitForBytes, unboundEnvironment } from "./run-git.ts";
+import { fields, type GitExtras, runGitForBytes, unboundEnvironment } from "./run-git.ts";
 
 interface Saved {
   commit: string;
@@ -168,13 +168,13 @@ export class Worktree {
     return answers.split("\n").map((answer) => (/^[0-9a-f]+$/.test(answer) ? answer : null));
   }
 
-  protected async git(args: readonly string[], input?: string, variables?: NodeJS.ProcessEnv): Promise<string> {
-    return (await this.gitBytes(args, input, variables)).toString();
+  protected async git(args: readonly string[], input?: string, extras?: GitExtras): Promise<string> {
+    return (await this.gitBytes(args, input, extras)).toString();
   }
 
-  protected gitBytes(args: readonly string[], input?: string, variables?: NodeJS.ProcessEnv): Promise<Buffer> {
+  protected gitBytes(args: readonly string[], input?: string, extras?: GitExtras): Promise<Buffer> {
     const located = [`--git-dir=${this.locate()}`, `--work-tree=${this.top}`, ...this.branches.settings, ...args];
-    return runGitForBytes(this.top, located, input, variables);
+    return runGitForBytes(this.top, located, input, extras);
   }
 
   protected locate(): string {

@@ -1,4 +1,4 @@
-import { cpSync, renameSync, rmSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, renameSync, rmSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { TestProject } from "#testing";
 import { readWorkingDiff } from "../src/workspace/index.ts";
@@ -182,4 +182,32 @@ test("a killed run of the first release is saved", async () => {
   });
   expect(filesOf("squad/r--a")).toContain("half");
   expect(project.git("worktree", "list").trim().split("\n")).toHaveLength(1);
+});
+
+test("a folder that is replaced by an outward link is not deleted, and neither is the link's target", async () => {
+  const { project, task, attempt, warnings } = await tempWorkspace({ "vendor/lib": "lib" });
+  const { changed } = await attempt(task("a"), (folder) => {
+    folder.remove("vendor");
+    symlinkSync(project.path("vendor"), folder.path("vendor"));
+  });
+  const { folder } = await attempt(task("b"), { "vendor/lib": "changed" });
+  expect([changed, folder.read("vendor/lib"), project.read("vendor/lib"), warnings]).toEqual([[], "changed", "lib", []]);
+});
+
+test("what lies in a closed or read-only folder is saved, and is no part of the next task", async () => {
+  const { task, attempt } = await tempWorkspace();
+  const { changed } = await attempt(task("a"), (folder) => {
+    folder.writeAll({ "closed/a": "a", "fixed/b": "b" });
+    chmodSync(folder.path("closed"), 0);
+    chmodSync(folder.path("fixed"), 0o555);
+  });
+  expect([changed, (await attempt(task("b"), {})).changed]).toEqual([["closed/a", "fixed/b"], []]);
+});
+
+test("what is written in a submodule is an obstacle, also where there is no .gitmodules", async () => {
+  const { task, attempt } = await tempWorkspace({}, {}, (project) => {
+    project.git("init", "-q", "sub");
+    new TestProject(project.path("sub")).commit();
+  });
+  expect((await attempt(task("a", ["sub/x"]), { "sub/x": "x" })).obstacle).toMatchObject({ kind: "submodule", files: ["sub"] });
 });

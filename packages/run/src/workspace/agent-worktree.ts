@@ -1,9 +1,10 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isSquadError, messageOf } from "@squad/errors";
-import { independentCommits, mergeBase } from "@squad/git/internal";
-import { foldersAbove } from "@squad/paths";
+import { independentCommits } from "@squad/git/internal";
+import { foldersAbove, isWithin } from "@squad/paths";
 import { someOf } from "../state/views.ts";
+import { catchUp, containAll, holdsFilesOf, joinCommits, type Position } from "./catch-up.ts";
+import { lacksMarkers, openConflictsIn, stillOpen, withOpenConflicts } from "./conflicts.ts";
 import { Checkout } from "./checkout.ts";
 import type { CheckoutSnapshot, CheckoutWatch } from "./checkout-watch.ts";
 import { toProject, toTop, type WorkspaceContext } from "./context.ts";
@@ -12,14 +13,11 @@ import { copyAcross, namesIn, outwardTarget, remove, removeIfEmpty, stampOf, sta
 import type { Contents } from "./preparation.ts";
 import {
   commitIndex,
-  openConflictsIn,
   readContents,
   type Save,
   saveWork,
   snapshotWork,
   sortContents,
-  stillOpen,
-  withOpenConflicts,
 } from "./save-work.ts";
 import type { AgentWorktree, Beginning, CommandWatch, SavedWork, SaveOptions, TaskPlace } from "./workspace.ts";
 import type { Holding } from "./worktree-record.ts";
@@ -54,77 +52,60 @@ export class AgentCheckout implements AgentWorktree {
 
   async begin(task: TaskPlace, onto: readonly string[], watch: CommandWatch = {}): Promise<Beginning> {
     const { context } = this;
-    const { repository } = context.options;
     watch.signal?.throwIfAborted();
     const userCheckout = this.watch.snapshot();
     context.branches.unlock(task.branch);
-    const [heads, contents] = await Promise.all([independentCommits(repository, onto), this.#settle(task)]);
-    const [first = "", ...others] = heads;
+    const [heads, contents] = await Promise.all([independentCommits(context.options.repository, onto), this.#settle(task)]);
     if (!this.#isMade) {
       this.#isMade = true;
-      await this.#checkout.create({ commit: first });
+      await this.#checkout.create({ commit: `${heads[0]}` });
     }
     const checkout = this.#checkout;
-    const { worktree, preparation, holding: previous } = checkout;
+    const { worktree, preparation, top, holding: previous } = checkout;
     const earlier = await worktree.readBranch(task.branch);
-    const holdsTask =
-      previous?.task.id === task.id &&
-      previous.saved !== null &&
-      earlier !== null &&
-      (earlier.commit === previous.saved || (await worktree.differences(previous.saved, earlier.commit)).length === 0);
+    const holdsTask = earlier !== null && (await holdsFilesOf(checkout, task, earlier.commit));
     // What only the folder holds would not outlast a merge, so the worker deals with that first.
     const holdsUnsaved = holdsTask && Boolean(this.#lastSave?.unsaved.length);
-    const isCurrent =
-      holdsUnsaved ||
-      (holdsTask && (await this.#contains(previous.base, heads)) && (await this.#contains(earlier.commit, heads)));
-
-    let [base, start] = [previous?.base ?? first, earlier?.commit ?? first];
-    let conflicts: string[] = [];
-    if (isCurrent) await worktree.attach(task.branch);
-    else {
+    let position: Position;
+    if (holdsTask && previous && (holdsUnsaved || (await containAll(checkout, [previous.base, earlier.commit], heads)))) {
+      await worktree.attach(task.branch);
+      position = { base: previous.base, start: earlier.commit, conflicts: [], hasMoved: false };
+      if (!holdsUnsaved) await checkout.hold(null);
+    } else {
       // A merge that is cut short leaves files half written, which must not be taken for work.
       if (previous) await checkout.hold(null);
       if (!holdsTask) this.#loose = new Set();
-      const untracked = new Set(contents?.untracked);
-      const ignored = holdsTask ? [...(contents?.loose.keys() ?? [])].filter((path) => !untracked.has(path)) : [];
-      if (contents) await preparation.sweep(contents, new Set(ignored));
-      const joined = await this.#join(first, others);
-      if (typeof joined !== "string") return { kind: "bases-conflict", files: this.#inProject(joined) };
-      base = joined;
-      ({ start, conflicts } = await this.#catchUp(task.branch, earlier?.commit ?? null, base));
+      if (contents) await preparation.sweep(contents, holdsTask ? ignoredAmong(contents) : undefined);
+      const base = await joinCommits(checkout, heads);
+      if (typeof base !== "string") return { kind: "bases-conflict", files: this.#inProject(base) };
+      position = await catchUp(checkout, task.branch, earlier, base);
     }
 
-    const { top } = checkout;
+    const { base, start, conflicts, hasMoved } = position;
     const carried = earlier && start !== base ? openConflictsIn(earlier.message) : [];
     const unmarked = [...new Set([...carried, ...conflicts.filter((path) => lacksMarkers(join(top, path)))])];
-    const stamps = [...new Set([...conflicts, ...unmarked])].map((path): [string, string] => [
-      path,
-      stampOf(join(top, path)),
-    ]);
-    if (isCurrent && !holdsUnsaved) await checkout.hold(null);
+    const open = [...new Set([...conflicts, ...unmarked])];
     const failure = holdsUnsaved
       ? null
-      : await preparation.prepare(checkout.commandPlace(watch), {
-          files: isCurrent ? "same" : earlier ? "newer" : "fresh",
-          written: this.#loose,
-          tries: conflicts.length > 0 ? 1 : 2,
-        });
+      : await preparation
+          .prepare(checkout.commandPlace(watch), { hasMoved, conflicts, written: this.#loose })
+          .catch((error: unknown) => worktree.detach(start).then(() => Promise.reject(error)));
+    // Markers in a manifest make any install fail.
+    const setupFailure = conflicts.length > 0 ? null : failure;
+    // No save may follow, and the next attempt may need the branch in another worktree.
+    if (setupFailure) await worktree.detach(start);
     if (earlier && !holdsTask) this.#loose = new Set(await new TaskCopies(context, task, top).restore());
     // A conflict that install has written over, as npm does with its lockfile, is still the worker's to resolve.
-    for (const [path] of stamps) preparation.made.delete(path);
+    for (const path of open) preparation.made.delete(path);
     const continues = earlier !== null;
-    const holding = { task: { ...task, files: [...task.files] }, base, start, continues, unmarked, saved: null };
-    await checkout.hold({ ...holding, conflicts: stamps.map(([path]) => [path, stampOf(join(top, path))]) });
+    await checkout.handOver({
+      ...{ task: { ...task, files: [...task.files] }, base, start, continues, unmarked },
+      conflicts: open.map((path) => [path, stampOf(join(top, path))]),
+      saved: setupFailure ? start : null,
+    });
     this.#lastSave = null;
     this.#userCheckout = await userCheckout;
-    return {
-      kind: "ready",
-      continues,
-      conflicts: this.#inProject(stamps.map(([path]) => path)),
-      unmarked: this.#inProject(unmarked),
-      // Markers in a manifest make any install fail.
-      setupFailure: conflicts.length > 0 ? null : failure,
-    };
+    return { kind: "ready", continues, conflicts: this.#inProject(open), unmarked: this.#inProject(unmarked), setupFailure };
   }
 
   async save(options: SaveOptions): Promise<SavedWork> {
@@ -219,24 +200,27 @@ export class AgentCheckout implements AgentWorktree {
     };
     if (held.saved === null) await saveAgain();
     const contents = await readContents(checkout, held);
-    const { toCommit, toCopy, repositories, submodules } = await sortContents(checkout, held, contents);
+    const { toCommit, toCopy, repositories, submodules } = sortContents(checkout, held, contents);
     const goesOn = next?.id === task.id;
-    const late = toCommit.filter((path) => outwardTarget(checkout.top, path) === null);
-    const unsaved = [
-      ...new Set([...repositories, ...submodules, ...(this.#lastSave?.unsaved ?? (await this.#pointers(held)))]),
-    ].filter((path) => statOf(join(checkout.top, path)));
-    const isAtTip = async (): Promise<boolean> =>
-      (await this.context.branches.tipOf(task.branch)) === checkout.holding?.saved;
-    if (goesOn && (late.length > 0 || unsaved.length > 0) && (await isAtTip())) {
+    const links = toCommit.filter((path) => outwardTarget(checkout.top, path) !== null);
+    const late = toCommit.filter((path) => !links.some((link) => isWithin(link, path)));
+    const known = this.#lastSave?.unsaved ?? (await this.#pointers(checkout.holding ?? held));
+    const unsaved = [...new Set([...repositories, ...submodules, ...known])].filter((path) =>
+      statOf(join(checkout.top, path)),
+    );
+    // While the run goes on with another task here, this one's branch may be in use elsewhere.
+    const isDue = goesOn ? late.length + unsaved.length > 0 : next === null && late.length > 0 && unsaved.length === 0;
+    if (isDue && (await this.context.branches.tipOf(task.branch)) === checkout.holding?.saved) {
       await saveAgain();
-      return checkout.preparation.contents();
+      if (goesOn || this.#lastSave?.unsaved.length === 0) return checkout.preparation.contents();
+      unsaved.push(...(this.#lastSave?.unsaved ?? []));
     }
     if (unsaved.length > 0) {
       throw new Error(
         `it holds what is on no branch: ${someOf(this.#inProject(unsaved))}. Delete it once you have what you need.`,
       );
     }
-    await new TaskCopies(this.context, task, checkout.top).keep(toCopy.filter((path) => !this.#loose.has(path)));
+    await new TaskCopies(this.context, task, checkout.top).keepNewer(toCopy.filter((path) => !this.#loose.has(path)));
     for (const path of late) await copyAcross(checkout.top, `${task.stem}.late`, path);
     if (late.some((path) => statOf(join(checkout.top, path)))) {
       this.context.warn(
@@ -262,49 +246,6 @@ export class AgentCheckout implements AgentWorktree {
     [this.#isMade, this.#lastSave, this.#loose] = [false, null, new Set()];
   }
 
-  /** One commit that holds all of the given ones, or the files in which they conflict. */
-  async #join(first: string, others: readonly string[]): Promise<string | string[]> {
-    const checkout = this.#checkout;
-    let joined = first;
-    if (others.length > 0) await checkout.switchTo({ commit: first });
-    for (const other of others) {
-      const conflicts = await checkout.merge(other);
-      if (conflicts.length > 0) return conflicts;
-      const tree = await checkout.worktree.writeTree({ adding: false });
-      joined = await this.context.branches.commit(tree, [joined, other], "Join the work that a task builds on");
-      await checkout.worktree.detach(joined);
-    }
-    return joined;
-  }
-
-  async #contains(commit: string, heads: readonly string[]): Promise<boolean> {
-    return (await Promise.all(heads.map((head) => this.context.branches.isAncestor(head, commit)))).every(Boolean);
-  }
-
-  /** Checks the branch out with `base` merged in. A merge that conflicts is left open. */
-  async #catchUp(branch: string, tip: string | null, base: string): Promise<{ start: string; conflicts: string[] }> {
-    const checkout = this.#checkout;
-    const { branches } = this.context;
-    const shared = tip && (await mergeBase(branches.repository, tip, base));
-    if (tip === null) {
-      await checkout.switchTo({ branch, commit: base });
-      return { start: base, conflicts: [] };
-    }
-    await checkout.switchTo({ branch });
-    if (shared === base) return { start: tip, conflicts: [] };
-    if (shared === tip) {
-      await checkout.switchTo({ branch, commit: base });
-      return { start: base, conflicts: [] };
-    }
-    const conflicts = await checkout.merge(base);
-    if (conflicts.length > 0) return { start: tip, conflicts };
-    const open = openConflictsIn((await checkout.worktree.readBranch(branch))?.message ?? "");
-    const tree = await checkout.worktree.writeTree({ adding: false });
-    const start = await branches.commit(tree, [tip, base], withOpenConflicts("Merge the run's newer work", open));
-    await checkout.worktree.advance(branch, tip, start);
-    return { start, conflicts };
-  }
-
   #holding(): Holding {
     const { holding } = this.#checkout;
     if (!holding) throw new Error("No task has begun in this worktree.");
@@ -320,7 +261,8 @@ function hasVanished(error: unknown): boolean {
   return isSquadError(error) && error.code === "worktree-vanished";
 }
 
-function lacksMarkers(file: string): boolean {
-  const stats = statOf(file);
-  return stats !== undefined && !(stats.isFile() && /^>{7,} [0-9a-f]{40}/m.test(readFileSync(file, "latin1")));
+function ignoredAmong({ loose, untracked }: Contents): Set<string> {
+  const paths = new Set(loose.keys());
+  for (const path of untracked) paths.delete(path);
+  return paths;
 }

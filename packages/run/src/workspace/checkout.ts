@@ -5,7 +5,7 @@ import { ReusedWorktree } from "@squad/git/internal";
 import { projectPath } from "@squad/paths";
 import type { CommandPlace } from "./commands.ts";
 import type { WorkspaceContext } from "./context.ts";
-import { makeWritable, remove, statOf } from "./disk.ts";
+import { remove, statOf } from "./disk.ts";
 import { defaultWorktreesFolder, type Slot, takeSlot } from "./places.ts";
 import { Preparation } from "./preparation.ts";
 import type { CommandWatch } from "./workspace.ts";
@@ -58,8 +58,13 @@ export class Checkout {
     await this.worktree.shareKeys();
   }
 
+  /** Call before a worker gets the folder. */
+  async handOver(holding: Holding): Promise<void> {
+    await this.record.writeMade(this.preparation.stored);
+    await this.hold(holding);
+  }
+
   async hold(holding: Holding | null): Promise<void> {
-    if (holding?.saved === null) await this.record.writeMade(this.preparation.stored);
     await this.record.write(this.top, holding);
     this.holding = holding;
   }
@@ -74,13 +79,6 @@ export class Checkout {
   commandPlace(watch: CommandWatch = {}, variables: NodeJS.ProcessEnv = {}): CommandPlace {
     const environment = { ...this.environment(), ...variables };
     return { ...watch, folder: this.worktree.folder, environment, timeout: this.context.options.timeout };
-  }
-
-  async switchTo(target: Parameters<ReusedWorktree["switchTo"]>[0]): Promise<void> {
-    await this.worktree.switchTo(target).catch(() => {
-      makeWritable(this.top, { deep: true });
-      return this.worktree.switchTo(target);
-    });
   }
 
   /** Merges without committing, and gives the paths in conflict. */

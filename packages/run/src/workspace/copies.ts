@@ -61,6 +61,12 @@ export class TaskCopies {
     return leftOut;
   }
 
+  /** The same, but a copy stays if it is newer, as one from a later attempt in another worktree is. */
+  async keepNewer(paths: readonly string[]): Promise<void> {
+    const timeOf = (root: string, path: string): number => statOf(join(root, path))?.mtimeMs ?? 0;
+    await this.keep(paths.filter((path) => timeOf(this.top, path) > timeOf(this.folder, path)));
+  }
+
   /** Drops the copies of files that the worker has since deleted or committed. */
   async forget(paths: readonly string[]): Promise<void> {
     for (const path of paths) if (!blockerOf(this.folder, path)) await remove(join(this.folder, path));

@@ -19,7 +19,7 @@ export class DisposableCheckout {
     if (known?.worktree.linkedTo()) {
       try {
         if (cleanAt === null) await known.preparation.sweep(await known.preparation.contents());
-        if (cleanAt !== commit) await known.switchTo({ commit });
+        if (cleanAt !== commit) await known.worktree.switchTo({ commit });
         return known;
       } catch {
         // A new one is made below, and fails in the open if the fault is not this worktree's.
@@ -29,7 +29,7 @@ export class DisposableCheckout {
     const checkout = Checkout.plan(this.context, this.role);
     this.#checkout = checkout;
     await checkout.create({ commit });
-    await checkout.switchTo({ commit });
+    await checkout.worktree.switchTo({ commit });
     return checkout;
   }
 

@@ -6,8 +6,9 @@ import { AgentCheckout } from "./agent-worktree.ts";
 import { Checkout } from "./checkout.ts";
 import { CheckoutWatch } from "./checkout-watch.ts";
 import type { WorkspaceContext } from "./context.ts";
+import { removeIfEmpty } from "./disk.ts";
 import { DisposableCheckout } from "./disposable-checkout.ts";
-import { folderName } from "./places.ts";
+import { defaultWorktreesFolder, folderName } from "./places.ts";
 import { Queue } from "./queue-worktree.ts";
 import { snapshotWork } from "./save-work.ts";
 import type { CommandWatch, FirstReleaseRun, ScratchCheckout, Workspace, WorkspaceOptions } from "./workspace.ts";
@@ -64,7 +65,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
       try {
         const checkout = await scratch.take(commit);
         const place = checkout.commandPlace(commandWatch);
-        const setupFailure = await checkout.preparation.prepare(place, { files: "fresh" });
+        const setupFailure = await checkout.preparation.prepare(place);
         return await use({ folder: place.folder, environment: place.environment, setupFailure });
       } finally {
         busy.delete(scratch);
@@ -96,6 +97,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
       for (const result of results)
         if (result.status === "rejected") warn(`A worktree could not be removed: ${result.reason}`);
       WorktreeRecord.tidy(options.runFolder);
+      if (!options.worktreesFolder) removeIfEmpty(defaultWorktreesFolder(options.repository));
       return WorktreeRecord.namesIn(options.runFolder).length === 0;
     },
   };

@@ -1,11 +1,23 @@
-import { constants, copyFileSync, mkdirSync, statSync } from "node:fs";
+import { constants, mkdirSync, realpathSync, statSync } from "node:fs";
+import { copyFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ReusedWorktree, Survey } from "@squad/git/internal";
-import { foldersAbove } from "@squad/paths";
+import { foldersAbove, projectPath } from "@squad/paths";
 import { type CommandPlace, runCommand } from "./commands.ts";
 import type { WorkspaceContext } from "./context.ts";
-import { blockerOf, remove, removeIfEmpty, type Stamps, stampAll, stampOf, statOf } from "./disk.ts";
+import {
+  blockerOf,
+  copyAcross,
+  makeWritable,
+  outwardTarget,
+  remove,
+  removeIfEmpty,
+  type Stamps,
+  stampAll,
+  stampOf,
+  statOf,
+} from "./disk.ts";
 import { installInputMatcher } from "./install-inputs.ts";
 import type { CommandFailure } from "./workspace.ts";
 import type { Made } from "./worktree-record.ts";
@@ -18,8 +30,10 @@ export interface Contents extends Survey {
 }
 
 export interface PrepareOptions {
-  /** `fresh`: nothing of an earlier setup is left. `newer`: the files have changed since. `same`: they have not. */
-  files: "fresh" | "newer" | "same";
+  /** False if the files are those that setup last ran on. */
+  hasMoved?: boolean;
+  /** The files in conflict, if a merge is open. */
+  conflicts?: readonly string[];
   /** Loose files that a worker wrote. */
   written?: ReadonlySet<string>;
   tries?: number;
@@ -33,6 +47,7 @@ export class Preparation {
   /** The index's entries for the tracked ones among them. */
   entries = new Map<string, string>();
   #installed = new Set<string>();
+  readonly #copiedIn: Stamps = new Map();
   #installedFrom: string | null = null;
   #isSetUp = false;
   #isInput: ((path: string) => boolean) | undefined;
@@ -51,17 +66,26 @@ export class Preparation {
   }
 
   async contents(): Promise<Contents> {
-    const survey = await this.worktree.survey();
-    return { ...survey, loose: await stampAll(this.worktree.top, [...survey.untracked, ...survey.ignored]) };
+    const { top } = this.worktree;
+    // Git only warns of a file that it cannot remove from a read-only folder, which would then pass for new work.
+    let survey = await this.worktree.survey((folders) => {
+      for (const folder of [...folders].sort())
+        if (!blockerOf(top, folder)) makeWritable(join(top, folder), { deep: false });
+    });
+    if (!survey.isComplete) {
+      makeWritable(top, { deep: true });
+      survey = await this.worktree.survey();
+    }
+    return { ...survey, loose: await stampAll(top, [...survey.untracked, ...survey.ignored]) };
   }
 
-  /** Removes every loose file but those that install made and those in `spared`. */
+  /** Removes every loose file but those that install made, unchanged copies of the user's, and those in `spared`. */
   async sweep({ loose, untracked, ignored, skipped }: Contents, spared?: ReadonlySet<string>): Promise<void> {
     const { top } = this.worktree;
     const kept: Stamps = new Map();
     const holdsKept = new Set<string>();
     for (const [path, stamp] of loose) {
-      if (!this.#installed.has(path) && !spared?.has(path)) continue;
+      if (!this.#installed.has(path) && !spared?.has(path) && this.#copiedIn.get(path) !== stamp) continue;
       kept.set(path, stamp);
       for (let end = path.lastIndexOf("/"); end > 0 && !holdsKept.has(path.slice(0, end)); ) {
         holdsKept.add(path.slice(0, end));
@@ -103,9 +127,9 @@ export class Preparation {
     if (this.context.options.install && paths.some(this.#inputMatcher())) this.#installedFrom = null;
   }
 
-  async prepare(place: CommandPlace, options: PrepareOptions): Promise<CommandFailure | null> {
+  async prepare(place: CommandPlace, options: PrepareOptions = {}): Promise<CommandFailure | null> {
     const { install, setup } = this.context.options;
-    if (options.files !== "same") this.#isSetUp = false;
+    if (options.hasMoved !== false) this.#isSetUp = false;
     mkdirSync(this.worktree.folder, { recursive: true });
     await this.#copyIncluded();
     const inputs = install ? await this.#inputs() : null;
@@ -129,23 +153,23 @@ export class Preparation {
     step: "install" | "setup",
     line: string,
     place: CommandPlace,
-    { files, written, tries = 2 }: PrepareOptions,
+    { conflicts = [], written, tries = conflicts.length > 0 ? 1 : 2 }: PrepareOptions,
   ): Promise<CommandFailure | null> {
     const { top } = this.worktree;
-    const inConflict = files === "newer" ? (await this.worktree.survey()).modified : [];
-    const before = new Map(inConflict.map((path) => [path, stampOf(join(top, path))]));
+    const isMerging = conflicts.length > 0;
+    const before = new Map(conflicts.map((path) => [path, stampOf(join(top, path))]));
     let failure = await runCommand(step, line, place);
     for (let tried = 1; failure && tried < tries; tried++) {
       await sleep(PAUSE_BEFORE_RETRY_MS);
       failure = await runCommand(step, line, place);
     }
     const { loose, modified, staged } = await this.contents();
-    const touched = [...modified, ...(files === "newer" ? [] : staged)]
+    const touched = [...modified, ...(isMerging ? [] : staged)]
       .map((path): [string, string] => [path, stampOf(join(top, path))])
       .filter(([path, stamp]) => this.entries.has(path) || before.get(path) !== stamp);
     const index = touched.length > 0 ? await this.worktree.index() : new Map<string, string>();
     // For a file that the command staged, the entry to go back to is the one in HEAD.
-    if (files !== "newer" && staged.length > 0) {
+    if (!isMerging && staged.length > 0) {
       const tree = await this.worktree.writeTree({ adding: false });
       for (const { path, before: entry } of await this.worktree.differences("HEAD", tree)) index.set(path, entry ?? "");
     }
@@ -155,13 +179,22 @@ export class Preparation {
   }
 
   async #copyIncluded(): Promise<void> {
-    const { top } = this.worktree;
-    for (const path of await this.context.included()) {
-      const [source, target] = [join(this.context.checkout, path), join(top, path)];
-      if (statOf(target) || blockerOf(top, path) || !statSync(source, { throwIfNoEntry: false })?.isFile()) continue;
-      mkdirSync(dirname(target), { recursive: true });
-      copyFileSync(source, target, constants.COPYFILE_FICLONE);
+    const [{ top }, { checkout }] = [this.worktree, this.context];
+    const included = new Set(await this.context.included());
+    for (const path of included) {
+      const [source, target] = [join(checkout, path), join(top, path)];
+      const stats = statOf(target) || blockerOf(top, path) ? undefined : statSync(source, { throwIfNoEntry: false });
+      if (!stats) continue;
+      // A link stays one if the worktree gets what it leads to. Any other could be used to write to the user's files.
+      const isInnerLink = statOf(source)?.isSymbolicLink() && outwardTarget(checkout, path) === null;
+      if (isInnerLink && (stats.isDirectory() || included.has(`${projectPath(checkout, realpathSync(source))}`))) {
+        await copyAcross(checkout, top, path);
+      } else if (stats.isFile()) {
+        mkdirSync(dirname(target), { recursive: true });
+        await copyFile(source, target, constants.COPYFILE_FICLONE);
+      } else continue;
       this.made.set(path, stampOf(target));
+      this.#copiedIn.set(path, stampOf(target));
     }
   }
 

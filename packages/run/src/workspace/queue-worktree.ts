@@ -62,7 +62,7 @@ export class Queue implements QueueWorktree {
     this.#inTurn(async () => {
       const checkout = await this.#place.take(tip);
       const place = checkout.commandPlace({ signal: this.#closing.signal }, { SQUAD_BASE: tip, SQUAD_TASK_IDS: "" });
-      await checkout.preparation.prepare(place, { files: "fresh", tries: 1, installOnly: true });
+      await checkout.preparation.prepare(place, { tries: 1, installOnly: true });
     }).catch(() => {});
   }
 
@@ -96,7 +96,7 @@ export class Queue implements QueueWorktree {
         : commit;
       const checkout = await this.#place.take(head);
       const place = checkout.commandPlace(watch, { SQUAD_BASE: tip, SQUAD_TASK_IDS: tasks.join(" ") });
-      return (await checkout.preparation.prepare(place, { files: "fresh" })) ?? runCommand("verify", command, place);
+      return (await checkout.preparation.prepare(place)) ?? runCommand("verify", command, place);
     });
   }
 

@@ -4,6 +4,7 @@ import { type Difference, mergeBase } from "@squad/git/internal";
 import { isWithin } from "@squad/paths";
 import { someOf } from "../state/views.ts";
 import type { Checkout } from "./checkout.ts";
+import { CONFLICT_MARKER, stillOpen, withOpenConflicts } from "./conflicts.ts";
 import { toProject, toTop } from "./context.ts";
 import { COPY_LIMIT_MB, declaredBy, INBOX, TaskCopies } from "./copies.ts";
 import { namesIn, outwardTarget, stampOf, statOf } from "./disk.ts";
@@ -13,9 +14,6 @@ import type { Obstacle, SavedWork, SaveOptions } from "./workspace.ts";
 import { WorkspaceError } from "./workspace-error.ts";
 import type { Holding } from "./worktree-record.ts";
 
-// Only the run's own merges label a conflict with a whole commit id.
-const CONFLICT_MARKER = "^>{7,} [0-9a-f]{40}";
-const OPEN_CONFLICT = "Squad-Conflict: ";
 const [LINK, REPOSITORY] = ["120000 ", "160000 "];
 
 export interface Save {
@@ -34,23 +32,6 @@ export interface Sorted {
   repositories: string[];
   /** Submodules that have been written in. */
   submodules: string[];
-}
-
-/** The conflicts without markers that a commit leaves open. They are in its message, and so travel with the branch. */
-export function openConflictsIn(message: string): string[] {
-  const lines = message.split("\n").filter((line) => line.startsWith(OPEN_CONFLICT));
-  return lines.map((line) => decodeURI(line.slice(OPEN_CONFLICT.length)));
-}
-
-export function withOpenConflicts(message: string, paths: readonly string[]): string {
-  return [message, ...(paths.length > 0 ? [""] : []), ...paths.map((path) => OPEN_CONFLICT + encodeURI(path))].join(
-    "\n",
-  );
-}
-
-export function stillOpen({ top }: Checkout, { conflicts, unmarked }: Holding): string[] {
-  const stamps = new Map(conflicts);
-  return unmarked.filter((path) => stamps.get(path) === stampOf(join(top, path)));
 }
 
 /** Rejects if the folder is gone or has been emptied, which must never be taken for a worker's deletions. */
@@ -80,13 +61,12 @@ export async function readContents(checkout: Checkout, { task }: Holding): Promi
   return contents;
 }
 
-export async function sortContents(checkout: Checkout, { task, base }: Holding, contents: Contents): Promise<Sorted> {
+export function sortContents(checkout: Checkout, { task }: Holding, contents: Contents): Sorted {
   const { top, context, preparation } = checkout;
   const { made } = preparation;
   const isDeclared = declaredBy(context, task);
   const untracked = new Set(contents.untracked);
-  const hasSubmodules = existsSync(join(top, ".gitmodules"));
-  const known = hasSubmodules ? await context.branches.submodulesOf(base) : [];
+
   const sorted: Sorted = { toCommit: [], toCopy: [], repositories: [], submodules: [] };
   const nested = contents.untracked.flatMap((path) => (path.endsWith("/") ? path.slice(0, -1) : []));
   for (const [path, stamp] of contents.loose) {
@@ -107,7 +87,7 @@ export async function sortContents(checkout: Checkout, { task, base }: Holding, 
     (isRepository ? sorted.submodules : sorted.toCommit).push(path);
   }
   // Git does not look into the folder of a submodule that is not checked out.
-  for (const folder of known) {
+  for (const folder of contents.submodules) {
     const names = namesIn(join(top, folder));
     if (names.length > 0 && !names.includes(".git")) sorted.submodules.push(folder);
   }
@@ -128,7 +108,7 @@ export async function saveWork(
   const contents = await readContents(checkout, holding);
   const decisions = await copies.takeDecisions(contents.loose, preparation.made);
   for (const path of decisions) contents.loose.delete(path);
-  const sorted = await sortContents(checkout, holding, contents);
+  const sorted = sortContents(checkout, holding, contents);
   const open = stillOpen(checkout, holding);
   const message = withOpenConflicts(options.message, open);
 
@@ -143,7 +123,9 @@ export async function saveWork(
   let differences = await worktree.differences(base, commit);
 
   const links = differences.filter(({ path, after }) => after?.startsWith(LINK) && outwardTarget(top, path) !== null);
-  await worktree.setEntries(new Map(links.map(({ path, before }) => [path, before])), commit);
+  // A folder that such a link has replaced is not deleted either.
+  const leftOut = differences.filter(({ path }) => links.some((link) => isWithin(link.path, path)));
+  await worktree.setEntries(new Map(leftOut.map(({ path, before }) => [path, before])), commit);
   const isRevised = await untickOwnBox(checkout, base, differences, options.ownBox);
   // What must never be committed must not stay in the branch's history either.
   const squashes = links.length > 0 || (hadStagedMade && hasCommitted);
