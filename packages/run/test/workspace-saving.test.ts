@@ -191,7 +191,12 @@ test("a folder that is replaced by an outward link is not deleted, and neither i
     symlinkSync(project.path("vendor"), folder.path("vendor"));
   });
   const { folder } = await attempt(task("b"), { "vendor/lib": "changed" });
-  expect([changed, folder.read("vendor/lib"), project.read("vendor/lib"), warnings]).toEqual([[], "changed", "lib", []]);
+  expect([changed, folder.read("vendor/lib"), project.read("vendor/lib"), warnings]).toEqual([
+    [],
+    "changed",
+    "lib",
+    [],
+  ]);
 });
 
 test("what lies in a closed or read-only folder is saved, and is no part of the next task", async () => {
@@ -209,5 +214,8 @@ test("what is written in a submodule is an obstacle, also where there is no .git
     project.git("init", "-q", "sub");
     new TestProject(project.path("sub")).commit();
   });
-  expect((await attempt(task("a", ["sub/x"]), { "sub/x": "x" })).obstacle).toMatchObject({ kind: "submodule", files: ["sub"] });
+  expect((await attempt(task("a", ["sub/x"]), { "sub/x": "x" })).obstacle).toMatchObject({
+    kind: "submodule",
+    files: ["sub"],
+  });
 });

@@ -114,19 +114,34 @@ test("install inputs are names anywhere, or paths from the project", () => {
   expect(missingInstallHint(tempProject({ "uv.lock": "" }).root)).toContain('"install": "uv sync --frozen"');
 });
 
-test.each(["fails", "is stopped"])("a task whose setup %s can go on in another worktree, and the first takes nothing back", async (how) => {
-  const stopping = new AbortController();
-  const { workspace, base, task, attempt, filesOf } = await tempWorkspace({}, { setup: 'case $PWD in *ada) echo no; exit 1;; esac' });
-  const watch = { signal: stopping.signal, onOutput: () => how === "is stopped" && stopping.abort() };
-  const began = await workspace.agent("ada").begin(task("a"), [base], watch).catch(() => null);
-  expect(began).toEqual(how === "fails" ? expect.objectContaining({ setupFailure: expect.objectContaining({ step: "setup" }) }) : null);
-  await attempt(task("a"), { a: "a" }, { agent: "bo" });
-  await workspace.close();
-  expect(filesOf("squad/r--a")).toEqual(["README.md", "a"]);
-});
+test.each(["fails", "is stopped"])(
+  "a task whose setup %s can go on in another worktree, and the first takes nothing back",
+  async (how) => {
+    const stopping = new AbortController();
+    const { workspace, base, task, attempt, filesOf } = await tempWorkspace(
+      {},
+      { setup: "case $PWD in *ada) echo no; exit 1;; esac" },
+    );
+    const watch = { signal: stopping.signal, onOutput: () => how === "is stopped" && stopping.abort() };
+    const began = await workspace
+      .agent("ada")
+      .begin(task("a"), [base], watch)
+      .catch(() => null);
+    expect(began).toEqual(
+      how === "fails" ? expect.objectContaining({ setupFailure: expect.objectContaining({ step: "setup" }) }) : null,
+    );
+    await attempt(task("a"), { a: "a" }, { agent: "bo" });
+    await workspace.close();
+    expect(filesOf("squad/r--a")).toEqual(["README.md", "a"]);
+  },
+);
 
 test("an included folder keeps its links, and is copied once", async () => {
-  const { project, task, attempt } = await tempWorkspace({ ".gitignore": "tools\n", ".worktreeinclude": "tools/\n", "tools/real": "1" });
+  const { project, task, attempt } = await tempWorkspace({
+    ".gitignore": "tools\n",
+    ".worktreeinclude": "tools/\n",
+    "tools/real": "1",
+  });
   symlinkSync("real", project.path("tools/link"));
   await attempt(task("a"), {});
   project.write("tools/real", "2");

@@ -4,21 +4,14 @@ import { independentCommits } from "@squad/git/internal";
 import { foldersAbove, isWithin } from "@squad/paths";
 import { someOf } from "../state/views.ts";
 import { catchUp, containAll, holdsFilesOf, joinCommits, type Position } from "./catch-up.ts";
-import { lacksMarkers, openConflictsIn, stillOpen, withOpenConflicts } from "./conflicts.ts";
 import { Checkout } from "./checkout.ts";
 import type { CheckoutSnapshot, CheckoutWatch } from "./checkout-watch.ts";
+import { lacksMarkers, openConflictsIn, stillOpen, withOpenConflicts } from "./conflicts.ts";
 import { toProject, toTop, type WorkspaceContext } from "./context.ts";
 import { TaskCopies } from "./copies.ts";
 import { copyAcross, namesIn, outwardTarget, remove, removeIfEmpty, stampOf, statOf } from "./disk.ts";
 import type { Contents } from "./preparation.ts";
-import {
-  commitIndex,
-  readContents,
-  type Save,
-  saveWork,
-  snapshotWork,
-  sortContents,
-} from "./save-work.ts";
+import { commitIndex, readContents, type Save, saveWork, snapshotWork, sortContents } from "./save-work.ts";
 import type { AgentWorktree, Beginning, CommandWatch, SavedWork, SaveOptions, TaskPlace } from "./workspace.ts";
 import type { Holding } from "./worktree-record.ts";
 
@@ -55,7 +48,10 @@ export class AgentCheckout implements AgentWorktree {
     watch.signal?.throwIfAborted();
     const userCheckout = this.watch.snapshot();
     context.branches.unlock(task.branch);
-    const [heads, contents] = await Promise.all([independentCommits(context.options.repository, onto), this.#settle(task)]);
+    const [heads, contents] = await Promise.all([
+      independentCommits(context.options.repository, onto),
+      this.#settle(task),
+    ]);
     if (!this.#isMade) {
       this.#isMade = true;
       await this.#checkout.create({ commit: `${heads[0]}` });
@@ -67,7 +63,11 @@ export class AgentCheckout implements AgentWorktree {
     // What only the folder holds would not outlast a merge, so the worker deals with that first.
     const holdsUnsaved = holdsTask && Boolean(this.#lastSave?.unsaved.length);
     let position: Position;
-    if (holdsTask && previous && (holdsUnsaved || (await containAll(checkout, [previous.base, earlier.commit], heads)))) {
+    if (
+      holdsTask &&
+      previous &&
+      (holdsUnsaved || (await containAll(checkout, [previous.base, earlier.commit], heads)))
+    ) {
       await worktree.attach(task.branch);
       position = { base: previous.base, start: earlier.commit, conflicts: [], hasMoved: false };
       if (!holdsUnsaved) await checkout.hold(null);
@@ -105,7 +105,13 @@ export class AgentCheckout implements AgentWorktree {
     });
     this.#lastSave = null;
     this.#userCheckout = await userCheckout;
-    return { kind: "ready", continues, conflicts: this.#inProject(open), unmarked: this.#inProject(unmarked), setupFailure };
+    return {
+      kind: "ready",
+      continues,
+      conflicts: this.#inProject(open),
+      unmarked: this.#inProject(unmarked),
+      setupFailure,
+    };
   }
 
   async save(options: SaveOptions): Promise<SavedWork> {

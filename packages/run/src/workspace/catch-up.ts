@@ -20,13 +20,22 @@ export async function holdsFilesOf({ holding, worktree }: Checkout, task: TaskPl
   return holding.saved === tip || (await worktree.differences(holding.saved, tip)).length === 0;
 }
 
-export async function containAll({ context }: Checkout, commits: readonly string[], heads: readonly string[]): Promise<boolean> {
-  const answers = commits.flatMap((commit) => heads.map((head) => head === commit || context.branches.isAncestor(head, commit)));
+export async function containAll(
+  { context }: Checkout,
+  commits: readonly string[],
+  heads: readonly string[],
+): Promise<boolean> {
+  const answers = commits.flatMap((commit) =>
+    heads.map((head) => head === commit || context.branches.isAncestor(head, commit)),
+  );
   return (await Promise.all(answers)).every(Boolean);
 }
 
 /** One commit that holds all of the given ones, or the files in which they conflict. */
-export async function joinCommits(checkout: Checkout, [first = "", ...others]: readonly string[]): Promise<string | string[]> {
+export async function joinCommits(
+  checkout: Checkout,
+  [first = "", ...others]: readonly string[],
+): Promise<string | string[]> {
   const { worktree, context } = checkout;
   let joined = first;
   if (others.length > 0) await worktree.switchTo({ commit: first });
@@ -60,7 +69,11 @@ export async function catchUp(
   const conflicts = await checkout.merge(base);
   if (conflicts.length > 0) return at(earlier.commit, conflicts);
   const message = withOpenConflicts("Merge the run's newer work", openConflictsIn(earlier.message));
-  const start = await context.branches.commit(await worktree.writeTree({ adding: false }), [earlier.commit, base], message);
+  const start = await context.branches.commit(
+    await worktree.writeTree({ adding: false }),
+    [earlier.commit, base],
+    message,
+  );
   await worktree.advance(branch, earlier.commit, start);
   return at(start);
 }

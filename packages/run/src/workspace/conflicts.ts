@@ -27,5 +27,7 @@ export function stillOpen({ top }: Checkout, { conflicts, unmarked }: Holding): 
 
 export function lacksMarkers(file: string): boolean {
   const stats = statOf(file);
-  return stats !== undefined && !(stats.isFile() && new RegExp(CONFLICT_MARKER, "m").test(readFileSync(file, "latin1")));
+  return (
+    stats !== undefined && !(stats.isFile() && new RegExp(CONFLICT_MARKER, "m").test(readFileSync(file, "latin1")))
+  );
 }
