@@ -4,7 +4,7 @@ import { loadTeam, routeRequest } from "@squad/config";
 import { initProject, inspectProject, listTemplates } from "@squad/scaffold";
 import { describe, expect, test } from "vitest";
 import { tempProject } from "#testing";
-import { USUAL_ROOTS } from "../../hygiene/src/conventions/index.ts";
+import { USUAL_ROOTS } from "../../formats/src/conventions/index.ts";
 import { applyAdditions } from "../src/setup/additions.ts";
 import { SPEC_FOLDERS } from "../src/setup/inspect-project.ts";
 

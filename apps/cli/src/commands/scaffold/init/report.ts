@@ -19,6 +19,7 @@ interface Programs {
   /** The one that the new config names. */
   chosen: ProgramName | null;
   installed: InstalledProgram[];
+  needsCommit: boolean;
 }
 
 export function report(
@@ -55,12 +56,15 @@ function describeProject({ type, testCommand, specFolders }: InitResult): string
   return `Project: ${label}. Tests: ${testCommand ?? "none found"}. Specs: ${specFolders.join(", ") || "none found"}.`;
 }
 
-function describeProgram({ chosen, installed }: Programs): Line[] {
+function describeProgram({ chosen, installed, needsCommit }: Programs): Line[] {
   if (!chosen) return [];
   const title = installed.find(({ name }) => name === chosen)?.title ?? chosen;
   const others = installed.map(({ name }) => name).filter((name) => name !== chosen);
   const choice = others.length > 0 ? ` For another (${others.join(", ")}), change team.program in the config.` : "";
-  return [[`${title} does its tasks, on your own login.${choice}`]];
+  return [
+    [`${title} does its tasks, on your own login.${choice}`],
+    ...(needsCommit ? [["It works from your last git commit, and there is none yet. Make one first."]] : []),
+  ];
 }
 
 function nextSteps(

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { findProjectRoot } from "@squad/config";
+import { supervise } from "@squad/processes";
 import { programsOnPath } from "@squad/programs";
 import { howToInstall } from "@squad/programs/internal";
 import { type InitChoices, type Inspection, initProject, inspectProject, TEAMS } from "@squad/scaffold";
@@ -50,10 +51,11 @@ export async function setUp(request: SetUpRequest): Promise<Outcome | undefined>
   const program = found.config ? null : (choices.program ?? null);
   if (program && !installed.some(({ name }) => name === program))
     request.warn(`${program} is not on your PATH. ${howToInstall(program)}`);
+  const needsCommit = program !== null && !request.json && !(await hasCommit(root));
   const squad = request.json ? null : await findSquad(request.squadScript);
   return {
     data: { ...data, program },
-    view: () => (squad ? report(data, { root, cwd }, squad, { chosen: program, installed }) : []),
+    view: () => (squad ? report(data, { root, cwd }, squad, { chosen: program, installed, needsCommit }) : []),
   };
 }
 
@@ -65,6 +67,11 @@ function choicesOf({ team, agents, workflows, format, with: program }: InitOptio
     format,
     program: program === "none" ? undefined : program,
   };
+}
+
+async function hasCommit(root: string): Promise<boolean> {
+  const exit = await supervise("git", ["rev-parse", "--verify", "HEAD"], { cwd: root }).catch(() => null);
+  return exit?.status === 0;
 }
 
 function whyNoCi({ ci, workflows }: Inspection): string {
