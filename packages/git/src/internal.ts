@@ -12,7 +12,7 @@ export {
   otherNames,
   pointAtFormer,
   projectFolder,
-  readFirstPrefix,
+  readPointer,
   startAfresh,
 } from "./renamed-projects.ts";
 export { type Difference, ReusedWorktree, type Survey } from "./reused-worktree.ts";

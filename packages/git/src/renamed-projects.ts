@@ -30,18 +30,25 @@ export function knownPrefixes({ commonDir }: Repository): string[] {
   );
 }
 
-/** The prefix under which a renamed project's records are kept. Null if it was never renamed. */
-export function readFirstPrefix(repository: Repository, prefix: string): string | null {
+interface Pointer {
+  /** The prefix under which the records are kept. */
+  from: string;
+  /** Every prefix that the project has had. */
+  formerly: string[];
+}
+
+/** Null for a project that was never renamed. */
+export function readPointer(repository: Repository, prefix: string): Pointer | null {
   const file = join(projectFolder(repository, prefix), POINTER);
   if (!existsSync(file)) return null;
-  const { version, from } = parsePointer(readFileSync(file, "utf8"));
-  if (version === VERSION && typeof from === "string") return from;
-  const cause =
-    Number(version) > VERSION ? "was written by a newer Squad. Upgrade Squad." : "is damaged. Delete its folder.";
+  const { version, from, formerly } = parsePointer(readFileSync(file, "utf8"));
+  if (version === VERSION && typeof from === "string" && Array.isArray(formerly))
+    return { from, formerly: formerly.map(String) };
+  const cause = Number(version) > VERSION ? "was written by a newer Squad. Upgrade Squad." : "is damaged. Delete it.";
   throw new GitError("git-failed", `${file} ${cause}`);
 }
 
-function parsePointer(text: string): { version?: unknown; from?: unknown } {
+function parsePointer(text: string): Record<string, unknown> {
   try {
     return JSON.parse(text) ?? {};
   } catch {
@@ -49,25 +56,25 @@ function parsePointer(text: string): { version?: unknown; from?: unknown } {
   }
 }
 
-/** Gives the project at `prefix` the records of the one that was at `former`. It changes nothing if it has some. */
-export function pointAtFormer(repository: Repository, prefix: string, former: string): void {
-  const folder = projectFolder(repository, prefix);
-  if (!existsSync(folder)) writePointer(repository, prefix, readFirstPrefix(repository, former) ?? former);
+/** Gives the project the records of the one that was at the prefix `former`. */
+export function pointAtFormer(repository: Repository, former: string): void {
+  const earlier = readPointer(repository, former);
+  writePointer(repository, { from: earlier?.from ?? former, formerly: [...(earlier?.formerly ?? []), former] });
 }
 
-/** Gives the project at `prefix` a shared folder of its own, which no other name leads to. */
-export function startAfresh(repository: Repository, prefix: string): void {
-  writePointer(repository, prefix, `${prefix.slice(0, -1)} ${randomUUID().slice(0, 8)}/`);
+/** Gives the project a shared folder that no other name leads to. */
+export function startAfresh(repository: Repository): void {
+  writePointer(repository, { from: `${repository.prefix.slice(0, -1)} ${randomUUID().slice(0, 8)}/`, formerly: [] });
 }
 
-function writePointer(repository: Repository, prefix: string, from: string): void {
-  const folder = projectFolder(repository, prefix);
+function writePointer(repository: Repository, pointer: Pointer): void {
+  const folder = projectFolder(repository, repository.prefix);
   // The folder appears with the file in it, so that no other command takes it for an empty shared folder.
   const isNew = !existsSync(folder);
   const draft = join(repository.commonDir, "squad", `draft-${randomUUID()}`);
   mkdirSync(draft);
   try {
-    writeFileSync(join(draft, POINTER), `${JSON.stringify({ version: VERSION, from })}\n`, { flush: true });
+    writeFileSync(join(draft, POINTER), `${JSON.stringify({ version: VERSION, ...pointer })}\n`, { flush: true });
     renameSync(isNew ? draft : join(draft, POINTER), isNew ? folder : join(folder, POINTER));
   } catch (error) {
     if (!existsSync(join(folder, POINTER))) throw error;
@@ -76,13 +83,15 @@ function writePointer(repository: Repository, prefix: string, from: string): voi
   }
 }
 
-/** The other prefixes that share the records of the project at `repository.prefix`. */
+/** The other prefixes, earlier or later, under which the project's records have been used. */
 export function otherNames(repository: Repository): string[] {
   const { prefix } = repository;
   if (!prefix) return [];
-  const firstOf = (each: string): string => readFirstPrefix(repository, each) ?? each;
-  const first = firstOf(prefix);
-  return knownPrefixes(repository).filter((each) => each !== prefix && firstOf(each) === first);
+  const firstOf = (each: string): string => readPointer(repository, each)?.from ?? each;
+  const sharing = knownPrefixes(repository).filter((each) => firstOf(each) === firstOf(prefix));
+  return [...new Set([...sharing, ...(readPointer(repository, prefix)?.formerly ?? [])])].filter(
+    (each) => each !== prefix,
+  );
 }
 
 /** Where the project's folder is in this worktree, or was, under another prefix. */

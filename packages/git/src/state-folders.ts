@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { projectFolder, readFirstPrefix } from "./renamed-projects.ts";
+import { projectFolder, readPointer } from "./renamed-projects.ts";
 import type { Repository } from "./repository.ts";
 
 /**
@@ -10,7 +10,7 @@ import type { Repository } from "./repository.ts";
 export function sharedFolder(repository: Repository): string {
   const { prefix } = repository;
   return prefix
-    ? projectFolder(repository, readFirstPrefix(repository, prefix) ?? prefix)
+    ? projectFolder(repository, readPointer(repository, prefix)?.from ?? prefix)
     : join(repository.commonDir, "squad");
 }
 

@@ -229,7 +229,7 @@ test("a finding carries the command that puts it right", async () => {
 test("SARIF has help for each rule, and fingerprints that differ and that outlast an edit", async () => {
   const project = tempProject({ "specs/a b.md": "[x](1.md) [x](1.md) [y](2.md)" });
   const runOf = async () =>
-    (toSarif((await (await specsOf(project)).check()).findings, { prefix: "app/" }) as any).runs[0];
+    JSON.parse(JSON.stringify(toSarif((await (await specsOf(project)).check()).findings, { prefix: "app/" }))).runs[0];
   const prints = ({ results }) => results.map((result) => result.partialFingerprints.primaryLocationLineHash);
   const run = await runOf();
   expect(run.tool.driver.rules.filter((rule) => rule.help.text && rule.fullDescription.text)).toHaveLength(8);

@@ -159,7 +159,8 @@ test("a link to a folder keeps what is in it, but one to a root keeps only the l
 
 test("a link to a folder follows when archiving empties the folder", async () => {
   const project = tempProject({
-    "README.md": links("specs/login/", "specs/search"),
+    "README.md": links("specs/login/", "specs/search", "specs/active/"),
+    "specs/active/e.md": "- [x] e",
     "specs/login/a.md": "- [x] a",
     "specs/login/deep/b.md": "- [x] b",
     "specs/search/a.md": "- [x] c",
@@ -167,7 +168,8 @@ test("a link to a folder follows when archiving empties the folder", async () =>
   });
   const specs = await specsOf(project);
   await specs.apply(await specs.planArchive({ finished: true }));
-  expect(project.read("README.md")).toBe(links("specs/archive/login/", "specs/search"));
+  expect(project.read("README.md")).toBe(links("specs/archive/login/", "specs/search", "specs/active/"));
+  expect(project.has("specs/active/.gitkeep")).toBe(true);
 });
 
 test("what a file points at is remembered only until the file changes", async () => {

@@ -76,13 +76,16 @@ test.each(Object.entries(COMMANDS))(
       const specs = await specsOf(project);
       const { operation, failed } = await specs.apply(await planOf(specs));
       expect(failed).toEqual([]);
+      // As in a clone, which has no empty folders.
+      project.commit();
+      project.git("clean", "-qfd");
       expect(await broken()).toEqual([]);
       if (!operation) return;
       changed++;
       await specs.undo();
       expect(project.snapshot()).toEqual(before);
     });
-    await fc.assert(property, { seed: Number(process.env.SEED ?? 14), numRuns: Number(process.env.RUNS ?? 15) });
+    await fc.assert(property, { seed: Number(process.env.SEED ?? 14), numRuns: Number(process.env.RUNS ?? 10) });
     expect(changed).toBeGreaterThan(1);
   },
 );

@@ -10,7 +10,7 @@ import {
   otherNames,
   pointAtFormer,
   projectFolder,
-  readFirstPrefix,
+  readPointer,
   startAfresh,
 } from "@squad/git/internal";
 
@@ -22,14 +22,15 @@ export async function followRename(layout: Layout, repository: Repository): Prom
   const { prefix } = repository;
   const isProject = (each: string): boolean =>
     ROOT_MARKS.some((mark) => existsSync(join(folderAt(repository, each), mark)));
+  const wasHere = (each: string): boolean => readPointer(repository, each)?.formerly.includes(prefix) ?? false;
   const lastPrefix = readLastPrefix(layout);
   if (!existsSync(projectFolder(repository, prefix))) {
     const gone = knownPrefixes(repository).filter((each) => !isProject(each));
     const former = gone.find((each) => each === lastPrefix) ?? (await formerByGit(layout, repository, gone));
-    if (former) pointAtFormer(repository, prefix, former);
-  } else if (lastPrefix === null && !readFirstPrefix(repository, prefix) && otherNames(repository).some(isProject)) {
+    if (former) pointAtFormer(repository, former);
+  } else if (lastPrefix === null && otherNames(repository).some((each) => isProject(each) && wasHere(each))) {
     // A new project has taken the name that a renamed one left.
-    startAfresh(repository, prefix);
+    startAfresh(repository);
   }
   if (lastPrefix !== prefix) writeLastPrefix(layout, prefix);
 }

@@ -43,6 +43,7 @@ export const SECTION_KEYS = {
     rules: key(
       section({
         "broken-link": key(severity, "A link that leads nowhere."),
+        "broken-anchor": key(severity, "A link to a heading that is not there."),
         duplicate: key(severity, "A copy of another spec."),
         "number-clash": key(severity, "Two specs with one number."),
         "status-mismatch": key(severity, "A status that the spec's boxes contradict."),

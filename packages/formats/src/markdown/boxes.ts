@@ -16,7 +16,7 @@ const TIGHT_BULLET = /^[ \t\u00a0]*[-*+]\u00a0*(?=\[[ xX\u00a0]?\](?:\*?\s|$))/g
 const ID = String.raw`(?:[A-Z]{1,5}-?)?\d[\w.]*`;
 const CALLED_OPTIONAL = /^(?:T?[\d.]+ )?\(optional\)|\(optional\)$/i;
 const STARRED_ID = new RegExp(String.raw`^${ID}\\?\*\s`, "i");
-const STRUCK_ID = new RegExp(String.raw`^[*_]*~~[*_[]*${ID}[^~]*~~`);
+const STRUCK_ID = new RegExp(`^[*_]*~~[*_[]*${ID}[^~]*~~`);
 // Struck words that plain words follow are a rewording. A remark that follows them says why the task is dropped.
 const STRUCK_TEXT = new RegExp(
   String.raw`^(?:[*_]*${ID}[*_:]* +)?(?:\[\w+\] *)*[*_]*~~[^~]+~~[*_ ]*` +

@@ -7,6 +7,7 @@ export { type Link, readLinks } from "./links.ts";
 export { Markdown } from "./markdown.ts";
 export { countOpenBoxes } from "./open-boxes.ts";
 export { type Outline, readOutline } from "./outline.ts";
+export { lastWordsOfPages } from "./page-names.ts";
 export { pathsInText } from "./paths-in-text.ts";
 export { readHead } from "./read-head.ts";
 export { parseSpec, readSpec, type SpecContent } from "./read-spec.ts";

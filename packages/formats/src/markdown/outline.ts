@@ -4,6 +4,7 @@ import { groupBy } from "../collections.ts";
 import { type AnchorLink, anchorLinksAt, readAnchors } from "./anchors.ts";
 import { asksToBeKept, textOf } from "./front-matter.ts";
 import { countOpenBoxes } from "./open-boxes.ts";
+import { lastWordsOfPages } from "./page-names.ts";
 import { parseSpec } from "./read-spec.ts";
 
 /** Something that a spec says, and the line that says it. */
@@ -19,6 +20,8 @@ export interface Outline extends Marks {
   anchors?: string;
   /** It has the title of spec-kit's template. */
   specKit?: true;
+  /** `lastWordsOfPages`, each followed by a space. */
+  pages: string | null;
   /** The declared files that the spec does not itself set out to remove. */
   files: OnLine[];
   status: OnLine | null;
@@ -45,6 +48,10 @@ export function readOutline(text: string): Outline {
     ...(addresses.some(({ start }) => LOCAL_ADDRESS.test(text.slice(start, start + 8))) && { localAddresses: true }),
     ...(anchorLinks.some(([file]) => file === "") && { anchors: readAnchors(text).join("\n") }),
     ...(read.title?.startsWith("Feature Specification") && { specKit: true }),
+    pages:
+      lastWordsOfPages(text)
+        ?.map((word) => `${word} `)
+        .join("") ?? null,
     files: filesThatStay(text, files),
     status: readStatus(text, textOf(frontMatter, "status")),
     open: countOpenBoxes(text, read),

@@ -30,7 +30,7 @@ export function blankPlainPassages(text: string): string {
     while (before > done && !startsPassage(before)) before = text.lastIndexOf(gap, before - 1);
     let after = text.indexOf(gap, sign);
     while (after >= 0 && !startsPassage(after)) after = text.indexOf(gap, after + 1);
-    const [start, end] = [before > done ? before : done, after < 0 ? text.length : after + gap.length];
+    const [start, end] = [Math.max(before, done), after < 0 ? text.length : after + gap.length];
     result += filler(start - done) + text.slice(start, end);
     done = end;
   }

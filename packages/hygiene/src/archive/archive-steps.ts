@@ -46,6 +46,12 @@ export function archiveSteps(
   const rewrites = new Map<string, Rewrite & { to: string }>();
   /** The files that each move rewrites. */
   const touched = new Map<Move, string[]>();
+  /** Git keeps no empty folder, so one that is emptied and still linked to gets a file. */
+  const holdOpen = (folder: string, emptying: Move[]): void => {
+    const to = `${folder}/.gitkeep`;
+    if (!rewrites.has(to)) for (const move of emptying) addTo(touched, move, to);
+    rewrites.set(to, { expect: null, content: "", to });
+  };
   for (const from of filesToMend(survey, moves, dependent)) {
     const own = locate(from);
     if ((own && (preview || own.move.removes)) || !canRewrite(root, from)) continue;
@@ -54,6 +60,7 @@ export function archiveSteps(
       const moved = locate(path);
       const followed = moved ? { moves: [moved.move], to: moved.to } : locateFolder(path);
       for (const move of followed?.moves ?? []) involved.add(move);
+      if (!moved && followed?.to === path) holdOpen(path, followed.moves);
       return followed?.to ?? path;
     };
     const relocation: Relocation = { from, to: own?.to ?? from, destinationOf, exists: survey.exists };

@@ -1,15 +1,23 @@
 import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { decode, groupBy, hasSpecName, isMarkdown, isUtf16 } from "@squad/formats/internal";
+import {
+  decode,
+  groupBy,
+  hasSpecName,
+  isMarkdown,
+  isUtf16,
+  lastWordsOfPages,
+  type Outline,
+} from "@squad/formats/internal";
 import { type Repository, readStatus } from "@squad/git";
-import { compareText, foldersAbove, isWithin, projectPath } from "@squad/paths";
+import { compareText, folderOf, foldersAbove, isWithin, projectPath } from "@squad/paths";
 import { isAbsence } from "../files.ts";
 import { within } from "../scan/roots.ts";
 import { gitStatusOf } from "../scan/scan.ts";
 import { walk } from "../scan/walk.ts";
 import type { Survey } from "../survey.ts";
 import { visitEach, type Workspace } from "../workspace.ts";
-import { type Lookup, type Reference, readReferences } from "./read-references.ts";
+import { type Lookup, leadsToTarget, type Reference, readReferences } from "./read-references.ts";
 import { ReferenceMemory } from "./reference-memory.ts";
 import { namesOf, Targets } from "./targets.ts";
 
@@ -58,7 +66,9 @@ async function searchProject(survey: Survey): Promise<Reference[]> {
   const units = survey.specs.map(({ path }) => bundles.of(path) ?? path);
   const lookup: Lookup = {
     targets: new Targets(namesOf(everything, roots.aliases)),
-    folders: new Set(units.flatMap(foldersAbove)),
+    folders: new Set(
+      [...new Set(units.map(folderOf))].flatMap((folder) => (folder ? [...foldersAbove(folder), folder] : [])),
+    ),
     exists: survey.exists,
   };
   const inRoots = within([...roots.standing, ...roots.scanned]);
@@ -66,6 +76,7 @@ async function searchProject(survey: Survey): Promise<Reference[]> {
     workspace.warn(`${cause} Nothing in it protects a spec.`),
   );
   const outlines = new Map((await survey.outlinesIfLoaded())?.map(({ path, outline }) => [path, outline]));
+  const mayName = namingTest(survey);
   const memory = await ReferenceMemory.open(survey, [everything, [...roots.aliases], files, symlinks]);
   const found: Reference[][] = symlinks.map((symlink) => symlinkReferences(workspace.root, symlink, lookup));
   await visitEach(workspace, "Looking for references", files, (path) => {
@@ -73,8 +84,10 @@ async function searchProject(survey: Survey): Promise<Reference[]> {
     const mentions = isTracked || (hasSpecName(path) && inRoots(path));
     if (isWithin(".beads", path) || !(mentions || isMarkdown(path))) return;
     const read = (): Reference[] | null => {
+      const outline = outlines.get(path);
+      const written = outline?.links.map(([target]) => target);
+      if (outline && !mayName(outline) && !written?.some((link) => leadsToTarget(path, link, lookup))) return [];
       const text = readText(workspace, path);
-      const written = outlines.get(path)?.links.map(([target]) => target);
       return text === null ? null : readReferences(path, text, lookup, mentions, written);
     };
     found.push(memory.referencesOf(path, mentions, read));
@@ -83,6 +96,21 @@ async function searchProject(survey: Survey): Promise<Reference[]> {
   const repository = await workspace.repository();
   if (repository?.prefix) found.push(await fromRestOfRepository(workspace, repository, everything));
   return found.flat();
+}
+
+/** Makes a test that is false only for a text that names no spec other than by a link, and so need not be read. */
+function namingTest({ specs, bundles }: Survey): (outline: Outline) => boolean {
+  const words = specs.map(({ path }) => lastWordsOfPages(path));
+  // A bundle's name has no ending to go by.
+  if (bundles.specs.size > 0 || words.includes(null)) return () => true;
+  const known = new Set(words.flat());
+  return ({ pages, depends }) =>
+    pages === null ||
+    depends ||
+    pages
+      .split(" ")
+      .slice(0, -1)
+      .some((word) => known.has(word));
 }
 
 function symlinkReferences(root: string, from: string, { targets, folders }: Lookup): Reference[] {

@@ -42,7 +42,7 @@ export function readReferences(
   mentions: boolean,
   written?: string[],
 ): Reference[] {
-  const leadsToSpec = (path: string): boolean => reachedBy(followLink(from, path, lookup.exists), lookup).length > 0;
+  const leadsToSpec = (path: string): boolean => leadsToTarget(from, path, lookup);
   const isLinking = isMarkdown(from) && (written ? written.some(leadsToSpec) : mayLink(text, leadsToSpec));
   const links = isLinking ? linksIn(text) : [];
   const reached = links.map((link) => reachedBy(followLink(from, link.target, lookup.exists), lookup));
@@ -55,6 +55,10 @@ export function readReferences(
   for (const to of isMarkdown(from) ? namedWithoutPath(from, text, lookup) : []) found.set(to, "mention");
   found.delete(from);
   return Array.from(found, ([to, kind]) => ({ from, to, kind }));
+}
+
+export function leadsToTarget(from: string, written: string, lookup: Lookup): boolean {
+  return reachedBy(followLink(from, written, lookup.exists), lookup).length > 0;
 }
 
 export function linksIn(text: string): Link[] {

@@ -6,7 +6,7 @@ import { applyEdits, type Edit } from "./mend-links.ts";
 
 export interface Rewrite {
   /** The hash of what it replaces. */
-  expect: string;
+  expect: string | null;
   content: string | Uint8Array;
 }
 
