@@ -114,6 +114,14 @@ const STORIES: Record<string, (string | Record<string, string>)[]> = {
     "team clean --apply",
   ],
   draft: [`team draft Timers --exec "echo - [ ] T1 Add src/timer.js > $SQUAD_DRAFT_DIR/tasks.md"`],
+  steering: [
+    `team run ${TASKS} --agents ada --review me --exec "echo done > list.txt" # exit 1`,
+    "team runs",
+    ...["diff", "logs", "approve", "stop", "retry"].map((command) => `team ${command} $task`),
+    "team tell $task Shorter",
+    "team pause",
+    "team unpause",
+  ],
   agents: [
     { ...TEAM_FILES, ".squad/decisions/inbox/rev-tests.md": "# Test each timer\nThey drift.\n" },
     "config show",
@@ -164,6 +172,7 @@ async function follow(steps: (typeof STORIES)[string], variables: Record<string,
     const args = wordsOf(line).map((word) => word.replace(/^\$(\w+)/, (_, name) => variables[name]));
     const output = await outputOf(project, [...args, "--json"], { status: Number(status), env });
     for (const [, name, value] of output.matchAll(/"(id|operation)": "(\w+)"/g)) variables[name] = value;
+    variables.task ??= /"id": "([^"]+)",[^}]*"cause": "review"/.exec(output)?.[1];
     for (const [title, document] of documentsOf(commandOf(line), output)) {
       printed.set(title, [...(printed.get(title) ?? []), document]);
     }

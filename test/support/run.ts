@@ -29,6 +29,7 @@ export async function projectToRun(tasks: TaskSketch, files: Record<string, stri
   }
   return {
     repo,
+    project,
     team,
     warnings,
     script,

@@ -1,5 +1,5 @@
 import type { CompiledAgent, CompiledTeam } from "@squad/config";
-import type { Assignment, Worker, WorkResult } from "@squad/team";
+import type { Worker, WorkResult } from "@squad/team";
 import { Member } from "./agents/member.ts";
 import { agentRole } from "./agents/roles.ts";
 import { workplaceAt } from "./agents/workplace.ts";
@@ -13,29 +13,39 @@ export interface AgentWorker extends Worker {
 
 /** Does the tasks of a run with Squad's agents: a conversation for each attempt, all in one runtime. */
 export async function startWorker(options: TeamOptions): Promise<AgentWorker> {
-  const outputs = new Map<string | null, Assignment["onOutput"]>();
+  const listeners = new Map<string | null, (event: TeamEvent) => void>();
   const crew = await Crew.assemble({
     ...options,
     onEvent(event): void {
       options.onEvent?.(event);
-      const line = describe(event);
-      if (line) outputs.get(event.agent)?.(`${line}\n`);
+      listeners.get(event.agent)?.(event);
     },
   });
   return {
-    async work({ agent: name, folder, prompt, signal, onOutput }): Promise<WorkResult> {
+    async work({ agent: name, folder, prompt, signal, onOutput, onActivity }): Promise<WorkResult> {
       // Decisions stay in the folder's inbox, for the run to commit if the task merges.
       const workplace = workplaceAt(crew, folder, false);
       const agent = options.team.agents.find((known) => known.name === name) ?? plainAgent(name, options.team);
       const member = new Member(agentRole(agent, workplace), workplace);
-      outputs.set(name, onOutput);
+      const usage = { inputTokens: 0, outputTokens: 0, costUsd: null };
+      let lastSaid = "";
+      listeners.set(name, (event) => {
+        const line = describe(event);
+        if (line) onOutput(`${line}\n`);
+        if (line && event.type === "tool") onActivity?.({ kind: "tool", text: line });
+        if (line && event.type === "message") lastSaid = line;
+        if (event.type !== "usage") return;
+        usage.inputTokens += event.inputTokens;
+        usage.outputTokens += event.outputTokens;
+      });
       try {
         const { fault } = await member.work(prompt, { files: new Set(), inboxAuthors: new Map() }, signal);
+        const details = { answer: lastSaid, usage };
         await member.reflect(signal);
-        return fault ? { ok: false, message: crew.mask(fault.message) } : { ok: true };
+        return fault ? { ok: false, message: crew.mask(fault.message), ...details } : { ok: true, ...details };
       } finally {
         await member.close();
-        outputs.delete(name);
+        listeners.delete(name);
       }
     },
     close: (): Promise<void> => crew.close(),

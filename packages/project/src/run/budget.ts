@@ -14,16 +14,14 @@ export function parseBudget(text: string): Budget {
   );
 }
 
-/** A budget that nothing counts against would never stop the run. */
+/** A budget that nothing counts against would never stop the run. `worker` is null for Squad's own agents. */
 export function requireCounted(
   budget: Budget | undefined,
   worker: ProgramWorker | null,
   agents: readonly string[],
 ): void {
-  if (!budget) return;
-  if (!worker)
-    throw new RunError("bad-run-option", "A budget needs a program that reports its usage. Name one with --with.");
-  const silent = "usd" in budget ? agents.map(worker.programOf).find((program) => !givesCost(program)) : undefined;
+  if (!budget || "tokens" in budget) return;
+  const silent = worker ? agents.map(worker.programOf).find((program) => !givesCost(program)) : "Squad's own runtime";
   if (silent)
     throw new RunError(
       "bad-run-option",

@@ -22,6 +22,12 @@ export async function chooseWorkers(
   budget: Budget | undefined,
 ): Promise<Staffing> {
   const { exec, reviewExec, review, verify, allowShell } = options;
+  if (budget && exec !== undefined) {
+    throw new RunError(
+      "bad-run-option",
+      "A command reports no usage, so a budget cannot stop it. Name a program with --with.",
+    );
+  }
   const configured = (): Promise<ProgramWorker | null> =>
     configuredProgramWorker(context, { program: options.with, verify, allowShell });
   const worksHere = doesTasksHere(options);
@@ -36,7 +42,7 @@ export async function chooseWorkers(
       ? await configured()
       : programWorker({ program: findProgram(review).name, verify, allowShell });
     reviewer?.requirePrograms([agent ?? review]);
-    if (reviewer) requireCounted(budget, reviewer, [agent ?? review]);
+    requireCounted(budget, reviewer, [agent ?? review]);
     return { agent, worker: () => reviewer ?? ownAgents() };
   }
 

@@ -14,8 +14,8 @@ export interface RuntimePart {
   decisions(): Promise<Decisions>;
   /** The orchestration log, oldest first. */
   events(query?: LogQuery): Promise<TeamEvent[]>;
-  /** Tokens and time, by agent and model. */
-  usage(): Promise<Usage[]>;
+  /** Tokens and time, by agent and model. For an agent program, `model` is its name, and a call is an attempt. */
+  usage(): Promise<(Usage & { costUsd?: number | null })[]>;
 }
 
 export function runtimePart(context: Context): RuntimePart {
@@ -25,6 +25,9 @@ export function runtimePart(context: Context): RuntimePart {
     agentWorker: async (options = {}) => (await import("./start.ts")).startProjectWorker(context, options),
     decisions: async () => (await import("./decisions.ts")).openDecisions(context),
     events: async (query) => (await import("@squad/runtime")).readEvents(state, query),
-    usage: async () => (await import("@squad/runtime")).readUsage(state),
+    usage: async () => [
+      ...(await import("@squad/runtime")).readUsage(state),
+      ...(await import("../run/usage.ts")).usageOfPrograms(await context.project().runs()),
+    ],
   };
 }

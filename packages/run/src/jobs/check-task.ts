@@ -1,7 +1,7 @@
 const CHECKS = String.raw`(?:tests?|suite|specs|checks?|validation|verification|lint(?:er|ers|ing)?|type-?check(?:s|er|ing)?|build|ci|quickstart|smoke|audit|benchmarks?|coverage|regression|e2e|pytest|tsc|eslint|clippy|mypy|ruff|vitest|jest)\b`;
 const IS_CHECK = new RegExp(
   `^(?:(?:final|manual(?:ly)?|full|finally,?|last) )*(?:${[
-    String.raw`(?:re-?)?verif(?:y|ication)\b|confirm\b|checkpoint\b|smoke[ -]test\b|double-check\b|validation$`,
+    String.raw`(?:re-?)?verify\b|confirm\b(?! (?:dialog|modal|button|page|screen))|checkpoint\b|smoke[ -]test\b|double-check\b|(?:validation|verification)(?:$|:| [-–—]| of\b)`,
     String.raw`(?:re-?)?(?:run|execute)\b.*\b${CHECKS}`,
     String.raw`(?:check|validate|test) (?:that|whether|if|all|manually)\b`,
     String.raw`(?:check|validate|ensure|make sure)\b.*\b(?:pass(?:es|ing)?|green|succeeds?|compiles?|builds|still works?|quickstart)\b`,

@@ -4,9 +4,9 @@ import { someOf } from "../state/views.ts";
 const LONGEST_QUOTE = 200;
 const NAMES_A_FAULT =
   /\b(error|fatal|fail(s|ed|ure)?|exception|panic|denied|refused|cannot|not ok|not found|quota|invalid)\b|Error\b|[✖✗×]/i;
-/** Totals, pointers to logs and the frames of a stack, which follow the cause. */
+/** Tests that passed, totals, pointers to logs and the frames of a stack. */
 const SAYS_NOTHING =
-  /^(at |npm (error|ERR!) (A complete log|code|path|command|Lifecycle|workspace|location)|ELIFECYCLE|Node\.js v|[#ℹ] |throw |[\W_]*$)|\b0 (fail|error)/;
+  /^(at |npm (error|ERR!) (A complete log|code|path|command|Lifecycle|workspace|location)|ELIFECYCLE|Node\.js v|[#ℹ✔✓] |ok |PASS |throw |[\W_]*$)|\b0 (fail|error)/;
 
 const setback = (cause: Cause, reason: string, advice: string, output = ""): Setback => ({
   cause,

@@ -71,6 +71,13 @@ export async function viewRun(reader: TeamReader, run: StoredRun, folded?: Map<s
   return { status: statusOfRun(state, isAlive(run, reader.now)), state };
 }
 
+export async function isInLiveRun(reader: TeamReader, task: string): Promise<boolean> {
+  for (const run of await runsIn(reader).list()) {
+    if (isAlive(run, reader.now) && (await readRun(reader, run.name)).ids.includes(task)) return true;
+  }
+  return false;
+}
+
 /** The run as it would be after these steps. */
 export function preview(run: RunState, steps: readonly RunStep[], at: number): RunState {
   return reduceRun(

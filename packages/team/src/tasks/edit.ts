@@ -76,15 +76,25 @@ export async function updateTask(options: TeamOptions, id: string, fields: TaskF
   validate(Fields, fields);
   return Change.run(options, async (change) => {
     const stored = await findTask(change.writer, id);
-    if (fields.status && (isClaimed(stored) || isFinished(stored))) {
+    // A run stops a task that is put off, and keeps its work.
+    const leavesRun =
+      fields.status !== undefined &&
+      fields.status !== "open" &&
+      isClaimed(stored) &&
+      (await isInRun(change.writer, id));
+    if (fields.status && !leavesRun && (isClaimed(stored) || isFinished(stored))) {
       throw new TeamError("bad-input", `${id} is ${stored.status}. First run: squad task reopen ${id}`);
     }
-    const task = await setFields(options, change, stored, fields);
+    const task = await setFields(options, change, leavesRun ? { ...stored, assignee: null } : stored, fields);
     if (fields.parent) await refuseCycles(change.writer, id);
     const changed = Object.entries(fields).flatMap(([name, value]) => (value === undefined ? [] : [name]));
     change.log("task-updated", { task: id, data: { fields: changed } });
     return task;
   });
+}
+
+async function isInRun(reader: TeamReader, id: string): Promise<boolean> {
+  return (await import("../run/stored-runs.ts")).isInLiveRun(reader, id);
 }
 
 export function addDependency(options: TeamOptions, id: string, on: string): Promise<TaskRecord> {

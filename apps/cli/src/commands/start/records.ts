@@ -34,13 +34,16 @@ export const log: Handler<LogOptions> = async ({ project, options }) => {
 
 export const usage: Handler<object> = async ({ project }) => {
   const rows = await (await project()).usage();
+  const costs = rows.flatMap(({ costUsd }) => costUsd ?? []);
+  const costUsd = costs.length > 0 ? costs.reduce((sum, cost) => sum + cost) : null;
   const view = (): Block[] =>
     rows.length === 0
       ? [["No model has been called yet. Begin with ", command("squad start"), "."]]
       : [
           usageTable(rows),
+          ...(costUsd === null ? [] : [`The programs that give a cost come to $${costUsd.toFixed(2)}.`]),
           "",
           ["Input, cached and output are tokens. For each call: ", command("squad log --type usage")],
         ];
-  return { data: { usage: rows, total: totalOf(rows) }, view };
+  return { data: { usage: rows, total: { ...totalOf(rows), costUsd } }, view };
 };
