@@ -9,6 +9,7 @@ import { createPatch } from "diff";
 import type { Context } from "../context.ts";
 import { configuredProgramWorker, howToChooseProgram } from "../programs/worker.ts";
 import { askAgent } from "./ask-agent.ts";
+import { readList } from "./check-list.ts";
 import { DraftError } from "./draft-error.ts";
 import { changedFiles, type Files, readFiles, replaceFiles } from "./draft-files.ts";
 import { type DraftRecord, DraftRecords } from "./draft-records.ts";
@@ -62,8 +63,7 @@ export async function draft(context: Context, given: string, options: DraftOptio
     });
     const operation = await write(context, due, `The agent's files are in ${place.ownFolder}`);
     const proposed = waiting.map(({ path: file }) => ({ path: file, diff: diffOf(file, before, files) }));
-    const isListWritten = !waiting.some((each) => each.path === list);
-    return { path, operation, plan: isListWritten ? await planOf(context, list) : plan, written, proposed, usage };
+    return { path, operation, plan, written, proposed, usage };
   });
 }
 
@@ -75,7 +75,9 @@ async function applyProposed(context: Context, records: DraftRecords, record: Dr
   const written = writes.map((each) => each.path);
   const operation = await write(context, writes, "Draft it again, without --apply.");
   records.put({ path, list, written: [...new Set([...record.written, ...written])], proposed: [] });
-  return { path, operation, plan: await planOf(context, list), written, proposed: [], usage: null };
+  const { plan, problem } = await readList(context.layout.root, list);
+  if (!plan) throw new DraftError("draft-failed", `${problem} To take the rewrite back: squad undo ${operation}`);
+  return { path, operation, plan, written, proposed: [], usage: null };
 }
 
 /** As one item, so that all of it is written or none. */
@@ -101,10 +103,6 @@ async function chooseWorker(context: Context, { worker, exec, program }: DraftOp
 
 function specsOutside(subject: Subject): string[] {
   return subject.kind === "spec" && !`${subject.spec}/`.startsWith(`${subject.path}/`) ? [subject.spec] : [];
-}
-
-async function planOf(context: Context, list: string): Promise<DraftResult["plan"]> {
-  return (await context.project().team()).plan([list]);
 }
 
 function digestOf(bytes: Buffer | undefined): string | null {

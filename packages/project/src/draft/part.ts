@@ -23,7 +23,7 @@ export interface DraftResult {
   path: string;
   /** For `undo`. Null if nothing was written. */
   operation: string | null;
-  /** Of the list as drafted. */
+  /** Of the list as drafted, for a team of any size. */
   plan: Plan;
   written: string[];
   /** Changes to files that exist, which wait for `apply`. */
