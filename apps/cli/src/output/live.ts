@@ -1,9 +1,17 @@
 import truncate from "cli-truncate";
-import { createLogUpdate } from "log-update";
 import type { Block } from "./blocks.ts";
 import { render, widthOf } from "./render.ts";
 
-const ERASE_ROW_ABOVE = "\x1b[1A\x1b[2K";
+const ERASE_REST_OF_ROW = "\x1b[K";
+// From the second column, since tmux takes an erase from the top left corner for `clear`, and keeps a copy of the screen.
+const ERASE_FROM_ROW = `\r${ERASE_REST_OF_ROW}\x1b[C\x1b[J\r`;
+const ONE_FRAME = { begin: "\x1b[?2026h", end: "\x1b[?2026l" };
+
+/** Rows of input, and where in them the cursor is. */
+export interface InputRows {
+  rows: string[];
+  cursor: { row: number; column: number };
+}
 
 /** Whether lines that were written can be written over. */
 export function isLive(stream: NodeJS.WriteStream): boolean {
@@ -12,26 +20,24 @@ export function isLive(stream: NodeJS.WriteStream): boolean {
 
 /** Lines at the bottom of a terminal that are redrawn in place, below those that stay. Elsewhere it draws nothing. */
 export class LiveRegion {
-  readonly #update: ReturnType<typeof createLogUpdate>;
   #blocks: Block[] = [];
-  #drawn: string[] = [];
+  #input: ((columns: number, rows: number) => InputRows) | undefined;
+  #drawn: InputRows = NOTHING;
 
   constructor(private readonly stream: NodeJS.WriteStream) {
-    // A hidden cursor would stay hidden after `kill -9`.
-    this.#update = createLogUpdate(stream, { showCursor: true });
     stream.on("resize", this.#resized);
   }
 
   /** What does not fit is cut off at the right and the bottom, since a frame that scrolled could not be erased. */
   show(blocks: Block[]): void {
     this.#blocks = blocks;
-    if (!isLive(this.stream)) return;
-    const [columns, rows] = [(this.stream.columns || 80) - 1, (this.stream.rows || 24) - 1];
-    const lines = blocks.length === 0 ? [] : render(blocks, { isTTY: true, columns }).split("\n");
-    const fitting = lines.length > rows ? [...lines.slice(0, rows - 1), "…"] : lines;
-    this.#drawn = fitting.map((line) => truncate(line, Math.max(1, columns)));
-    if (lines.length > 0) this.#update(this.#drawn.join("\n"));
-    else this.#update.clear();
+    this.#draw();
+  }
+
+  /** Puts rows of input under what is shown, or takes them away. `layOut` is told how much room there is. */
+  showInput(layOut: ((columns: number, rows: number) => InputRows) | undefined): void {
+    this.#input = layOut;
+    this.#draw();
   }
 
   /** Prints lines that stay. */
@@ -41,20 +47,59 @@ export class LiveRegion {
 
   /** Lets `print` write whole lines that stay, to this stream or another on the same terminal. */
   above(print: () => unknown): void {
-    if (this.#drawn.length > 0) this.#update.clear();
+    this.#erase(this.#drawn.cursor.row);
     print();
-    this.show(this.#blocks);
+    this.#draw();
   }
 
   end(): void {
     this.stream.off("resize", this.#resized);
+    this.#input = undefined;
     this.show([]);
+  }
+
+  #draw(): void {
+    if (!isLive(this.stream)) return;
+    const [before, frame] = [this.#drawn, this.#frame()];
+    if (JSON.stringify(before) === JSON.stringify(frame)) return;
+    const { rows, cursor } = frame;
+    const text = rows.map((row) => `\r${row}${ERASE_REST_OF_ROW}\n`).join("");
+    const toCursor = up(rows.length - cursor.row) + (cursor.column > 0 ? `\x1b[${cursor.column}C` : "");
+    this.stream.write(ONE_FRAME.begin + up(before.cursor.row) + text + ERASE_FROM_ROW + toCursor + ONE_FRAME.end);
+    this.#drawn = frame;
+  }
+
+  #frame(): InputRows {
+    const columns = Math.max(1, (this.stream.columns || 80) - 1);
+    const height = Math.max(1, (this.stream.rows || 24) - 1);
+    const input = this.#input?.(columns, Math.ceil(height / 2)) ?? NOTHING;
+    const room = height - input.rows.length;
+    const lines = this.#blocks.length === 0 ? [] : render(this.#blocks, { isTTY: true, columns }).split("\n");
+    const fitting = lines.length > room ? [...lines.slice(0, room - 1), "…"].slice(0, room) : lines;
+    return {
+      rows: [...fitting.map((line) => truncate(line, columns)), ...input.rows],
+      cursor: { row: fitting.length + input.cursor.row, column: input.cursor.column },
+    };
+  }
+
+  #erase(rowsAboveCursor: number): void {
+    if (this.#drawn.rows.length > 0) this.stream.write(up(rowsAboveCursor) + ERASE_FROM_ROW);
+    this.#drawn = NOTHING;
   }
 
   /** A terminal that shrinks wraps the last frame onto more rows than were drawn. */
   readonly #resized = (): void => {
     const columns = this.stream.columns || 80;
-    const added = this.#drawn.reduce((sum, line) => sum + Math.max(0, Math.ceil(widthOf(line) / columns) - 1), 0);
-    this.above(() => this.stream.write(ERASE_ROW_ABOVE.repeat(added)));
+    const { rows, cursor } = this.#drawn;
+    const wraps = (width: number): number => Math.max(0, Math.ceil(width / columns) - 1);
+    const above = rows.slice(0, cursor.row).reduce((sum, row) => sum + 1 + wraps(widthOf(row)), 0);
+    this.#erase(above + wraps(Math.min(cursor.column + 1, widthOf(rows[cursor.row] ?? ""))));
+    this.#draw();
   };
+}
+
+const NOTHING: InputRows = { rows: [], cursor: { row: 0, column: 0 } };
+
+function up(rows: number): string {
+  return rows > 0 ? `\x1b[${rows}A` : "";
 }
