@@ -14,7 +14,10 @@ const boxes = (count: number) =>
 
 /** A project with a bare remote and a store on PostgreSQL. A worker's command has `$T`, its task, and `$OUT`, a shared folder. */
 async function setUp(list: string, { team = {}, url = "" } = {}) {
-  const project = tempProject({ "f/tasks.md": list, "squad.config.json": JSON.stringify({ name: "shop", team }) });
+  const project = tempProject({
+    "f/tasks.md": list,
+    ".squad/squad.config.json": JSON.stringify({ name: "shop", team }),
+  });
   project.commit();
   const [origin, out] = [project.path("../origin.git"), project.path("..")];
   project.git("clone", "-q", "--bare", ".", origin);
@@ -70,15 +73,16 @@ describe("a run on several machines", { timeout: 120_000 }, () => {
     const t = await setUp(`${boxes(2)}- [ ] T3 Join them in \`T3.txt\`\n`);
     const decide = 'mkdir -p .squad/decisions/inbox; echo "# Use $T" > .squad/decisions/inbox/$T.md';
     const work = `touch "$OUT/$T"; ${waitFor("T1")}; ${waitFor("T2")}; echo "said by $SQUAD_AGENT"; ${decide}; cat T[12].txt > all; echo $T >> all; mv all $T.txt`;
-    const workers = [t.worker("ada", work, "--idle", "8s"), t.worker("bo", work, "--idle", "8s")];
+    const workers = [t.worker("ada", work), t.worker("bo", work)];
     t.project.git("tag", "-a", "-m", "Mine", "v1");
     t.project.git("config", "push.followTags", "true");
     const { tasks } = await t.run("--verify", "true # a-command-line").result();
 
     expect(t.remote("show", "squad/f:T3.txt")).toBe("T1\nT2\nT3");
-    expect(t.remote("show", "squad/f:.squad/decisions.md")).toContain("Use T2");
+    expect(t.remote("show", "squad/f:.squad/decisions/active.md")).toContain("Use T2");
     expect(t.remote("for-each-ref", "--format=%(refname)")).toBe("refs/heads/main\nrefs/heads/squad/f");
     expect(t.project.read(tasks[0].log)).toContain(`said by ${tasks[0].agent}`);
+    for (const { child } of workers) child.kill("SIGINT");
     expect(await Promise.all(workers.map(({ status }) => status()))).toEqual([0, 0]);
     expect((await Promise.all(workers.map(({ result }) => result()))).flatMap(({ jobs }) => jobs)).toHaveLength(3);
     expect(t.clone("ada").git("branch", "--format=%(refname:short)") + t.clone("ada").git("status", "-s")).toBe(
@@ -94,6 +98,7 @@ describe("a run on several machines", { timeout: 120_000 }, () => {
     const frozen = t.worker("ada", `echo early > T1.txt; ${waitFor("thaw")}; echo late > T1.txt; touch "$OUT/written"`);
     const run = t.run("--retries", "0");
     await until(() => t.refs().length > 0);
+    await until(() => t.project.run(["team", "diff", "T1"], { env: t.env }).stdout.includes("+early"));
     frozen.child.kill("SIGSTOP");
     const [ref] = t.refs();
     t.worker("bo", `${waitFor("go")}; echo bo >> T1.txt`);
@@ -177,6 +182,20 @@ describe("a run on several machines", { timeout: 120_000 }, () => {
     expect(await statuses(run)).toEqual(["merged", "merged"]);
     expect(t.remote("show", `squad/f:${task}.txt`)).toBe("ada\nfini");
     expect(t.remote("show", `squad/f:${task === "T1" ? "T2" : "T1"}.txt`)).toBe("home");
+  });
+
+  test("fails a task whose worker pushes to some other remote, and says so", async () => {
+    const t = await setUp(boxes(1));
+    t.project.git("clone", "-q", "--bare", t.origin, `${t.origin}-fork`);
+    t.clone("ada").git("remote", "set-url", "origin", `${t.origin}-fork`);
+    t.worker("ada", WRITE);
+    const { tasks } = await t.run("--retries", "0").result();
+    expect(tasks).toMatchObject([{ status: "failed", reason: expect.stringContaining("the same remote") }]);
+  });
+
+  test("a worker that gets no job ends by itself, with --idle", async () => {
+    const worker = (await setUp(boxes(1))).worker("ada", WRITE, "--idle", "1s");
+    expect([await worker.status(), await worker.result()]).toEqual([0, { agents: ["ada"], jobs: [] }]);
   });
 
   test("refuses SQLite and an unknown remote before it starts anything", async () => {

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { RemoteError } from "./remote-error.ts";
 
 const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 15_000;
@@ -10,13 +11,13 @@ export interface Patience {
   onTrouble?: ((error: unknown) => void) | undefined;
 }
 
-/** For a server or a git remote that may be out of reach for a while. */
+/** For a server or a git remote that may be out of reach for a while. A `RemoteError` will not pass, so it is final. */
 export async function keepTrying<T>(call: () => Promise<T>, { signal, onTrouble }: Patience): Promise<T> {
   for (let ms = FIRST_PAUSE_MS; ; ms = Math.min(ms * 2, LONGEST_PAUSE_MS)) {
     try {
       return await call();
     } catch (error) {
-      if (signal.aborted) throw error;
+      if (signal.aborted || error instanceof RemoteError) throw error;
       if (ms === FIRST_PAUSE_MS) onTrouble?.(error);
       await pause(ms, signal);
     }

@@ -25,10 +25,16 @@ export class Transport {
   readonly #fetch = batcher<{ run: RunPlace; commits: readonly string[] }>(async (wishes) => {
     const wanted = new Set(wishes.flatMap(({ commits }) => commits));
     const missing = await this.remote.missing([...wanted].filter((commit) => !this.#here.has(commit)));
-    await this.remote.fetch(missing).catch(async (error: unknown) => {
+    await this.remote.fetch(missing).catch(async () => {
       // A server that speaks only git's old protocol gives no commit by its id, unless a ref is at it.
       for (const run of new Map(wishes.map(({ run }) => [run.name, run])).values()) await this.fetchAll(run);
-      if ((await this.remote.missing(missing)).length > 0) throw error;
+      const [absent] = await this.remote.missing(missing);
+      if (!absent) return;
+      const fix = "Check that the run and its workers use the same remote.";
+      throw new RemoteError(
+        "commit-missing",
+        `The git remote ${this.remote.name} has no commit ${absent.slice(0, 12)}. ${fix}`,
+      );
     });
     for (const commit of wanted) this.#here.add(commit);
   });
@@ -53,7 +59,7 @@ export class Transport {
   }
 
   /** Git's words may hold the remote's URL, and that a token. */
-  explain(error: unknown): string {
+  #explain(error: unknown): string {
     const said = messageOf(error)
       .replace(/^git failed in .*?: /, "")
       .replace(/^hint:.*$/gm, "")
@@ -62,9 +68,10 @@ export class Transport {
   }
 
   unusable(error: unknown, fix: string): RemoteError {
+    if (error instanceof RemoteError) return error;
     return new RemoteError(
       "remote-unusable",
-      `The git remote ${this.remote.name} cannot be used (${this.explain(error)}). ${fix}`,
+      `The git remote ${this.remote.name} cannot be used (${this.#explain(error)}). ${fix}`,
     );
   }
 }

@@ -1,6 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { openBranches } from "@squad/git";
+import { mergeBase } from "@squad/git/internal";
 import { createMasker } from "@squad/mask";
+import { branchOfTask } from "@squad/run";
 import { readDiff, readWorkingDiff } from "@squad/run/internal";
 import type { RunTaskView } from "@squad/team";
 import type { Context } from "../context.ts";
@@ -18,6 +21,11 @@ export async function diffOf(context: Context, { state, task }: RunTaskView, run
   const repository = await context.repository();
   const soFar = repository && (await readWorkingDiff(repository, join(runsFolder, state.name), task.id));
   if (soFar !== null) return mask(soFar);
+  // A worker on another machine sends its work so far to the task's branch.
+  const sent =
+    repository && task.state === "working" && (await (await openBranches(repository)).tipOf(branchOfTask(state, task)));
+  if (repository && sent)
+    return mask(await readDiff(repository, (await mergeBase(repository, state.tip, sent)) ?? sent, sent));
   const { base, commit } = task.work ?? { base: `${task.commit}^`, commit: task.commit };
   return repository && commit ? mask(await readDiff(repository, base, commit)) : "";
 }

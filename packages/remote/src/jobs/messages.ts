@@ -14,6 +14,8 @@ export interface AttemptJob {
   request: AttemptRequest;
   /** The task's earlier work, to go on from. */
   start: string | null;
+  /** The task's work as the run's log had it when this was sent. */
+  recorded: string | null;
   rivals: Rival[];
   /** Milliseconds. */
   timeout: number | null;
@@ -40,7 +42,9 @@ export type Answer = Delivery | { type: "fault"; message: string };
 export type Report =
   | { type: "log"; text: string }
   | { type: "activity"; activity: AgentActivity | null }
-  | { type: "session"; session: string };
+  | { type: "session"; session: string }
+  /** The work so far is on the remote. */
+  | { type: "pushed"; commit: string };
 
 // Only what becomes part of a path or an argument of git is checked in full.
 const Commit = v.pipe(v.string(), v.regex(/^[0-9a-f]{40,64}$/));
@@ -66,7 +70,12 @@ const SCHEMAS = {
     }),
     v.object({ type: v.literal("fault"), message: v.string() }),
   ]),
-  reports: v.array(v.looseObject({ type: v.picklist(["log", "activity", "session"]) })),
+  reports: v.array(
+    v.variant("type", [
+      v.looseObject({ type: v.picklist(["log", "activity", "session"]) }),
+      v.object({ type: v.literal("pushed"), commit: Commit }),
+    ]),
+  ),
 };
 
 interface Messages {

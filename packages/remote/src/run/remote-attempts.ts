@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Branches } from "@squad/git";
+import { type Branches, GitError } from "@squad/git";
 import { mergeBase } from "@squad/git/internal";
 import { createMasker } from "@squad/mask";
 import { type RunState, type TaskWork, taskOf } from "@squad/run";
@@ -34,6 +34,12 @@ interface Parts {
   refs: RunRefs;
   branches: Branches;
   pushEvery: number;
+  current(): RunState;
+}
+
+interface Sending {
+  job: SentJob;
+  sent: AttemptJob;
 }
 
 interface Ended extends Pick<Delivery, "result" | "mayStray"> {
@@ -41,31 +47,35 @@ interface Ended extends Pick<Delivery, "result" | "mayStray"> {
   isAnswer: boolean;
 }
 
+const UNANSWERED: Ended = { result: INTERRUPTED, mayStray: false, isAnswer: false };
+
 /** Makes attempts on other machines, and brings their work into this clone. */
 export class RemoteAttempts {
   /** By task, the jobs whose ends are not in the run's log yet. */
   readonly #unrecorded = new Map<string, SentJob[]>();
-  /** By task, the last job that an earlier process of the run had sent. */
-  readonly #leftovers = new Map<string, { job: SentJob; sent: AttemptJob }>();
+  /** By task, a job whose end the next attempt has to collect: mostly, one that an earlier process of the run sent. */
+  readonly #leftovers = new Map<string, Sending>();
   readonly #masker = createMasker({ environment: process.env });
 
   constructor(private readonly parts: Parts) {}
 
-  async findLeftovers(state: RunState): Promise<void> {
+  async findLeftovers(): Promise<void> {
+    const state = this.parts.current();
     for (const { text, ...job } of await this.parts.queue.leftovers()) {
       const sent = decode("toWorker", text) as AttemptJob;
       const { id } = sent.request.task;
       const task = taskOf(state, id);
-      // If the task has work that the job did not start from, the log has the job's end already.
-      const isOpen = task && task.state !== "merged" && (!task.work || task.work.commit === sent.start);
-      this.#keep(id, job);
+      // If the log has newer work, it has the job's end already.
+      const isOpen = task && task.state !== "merged" && (task.work?.commit ?? null) === sent.recorded;
+      const spent = isOpen ? this.#leftovers.get(id)?.job : job;
       if (isOpen) this.#leftovers.set(id, { job, sent });
-      else await this.forget(id);
+      if (spent) await this.parts.queue.remove(spent);
     }
   }
 
   isInUse(job: string): boolean {
-    return [...this.#unrecorded.values()].some((jobs) => jobs.some(({ id }) => id === job));
+    const waiting = Array.from(this.#leftovers.values(), (leftover) => leftover.job);
+    return [...waiting, ...[...this.#unrecorded.values()].flat()].some(({ id }) => id === job);
   }
 
   /** Removes a task's jobs from the server, once the log says what came of them. */
@@ -96,8 +106,9 @@ export class RemoteAttempts {
     const leftover = this.#leftovers.get(request.task.id);
     if (!leftover) return null;
     this.#leftovers.delete(request.task.id);
+    this.#keep(request.task.id, leftover.job);
     const isSame = leftover.sent.request.prompt === request.prompt;
-    const ended = await this.#follow(leftover.job, request, watch, isSame ? watch.signal : AbortSignal.abort());
+    const ended = await this.#follow(leftover, request, watch, isSame ? watch.signal : AbortSignal.abort());
     return isSame && ended.isAnswer ? ended : null;
   }
 
@@ -112,13 +123,13 @@ export class RemoteAttempts {
       run,
       request,
       start,
+      recorded: taskOf(this.parts.current(), request.task.id)?.work?.commit ?? null,
       rivals,
       pushEvery,
       timeout: tools.timeout ?? null,
       hasBox,
     };
-    const nothing = { result: INTERRUPTED, mayStray: false, isAnswer: false };
-    if (job.queue === "") return nothing;
+    if (job.queue === "") return UNANSWERED;
     if (!request.isFinished) writeFileSync(`${this.#stemOf(request)}.prompt.md`, request.prompt);
     try {
       await refs.patiently(() => refs.publish([...request.onto, ...(start ? [start] : [])]), signal);
@@ -126,18 +137,40 @@ export class RemoteAttempts {
       await keepTrying(() => queue.send(job, message), { signal });
     } catch {
       // Both give up only once the attempt is interrupted.
-      return nothing;
+      return UNANSWERED;
     }
-    return this.#follow(job, request, watch, signal);
+    return this.#follow({ job, sent: message }, request, watch, signal);
   }
 
-  async #follow(job: SentJob, request: AttemptRequest, watch: AttemptWatch, signal: AbortSignal): Promise<Ended> {
+  async #follow(sending: Sending, request: AttemptRequest, watch: AttemptWatch, signal: AbortSignal): Promise<Ended> {
     const { dispatcher, refs } = this.parts;
+    const { job } = sending;
+    const take = (commit: string): Promise<void> => refs.fetch(commit).then(() => this.#moveBranch(request, commit));
+    let soFar = Promise.resolve();
+    const onReport = (report: Report): void => {
+      // The work so far is only for a person to look at, so a failure to fetch it does no harm.
+      if (report.type === "pushed") soFar = soFar.then(() => take(report.commit)).catch(() => {});
+      else pass(report, this.#stemOf(request), watch);
+    };
+    const answer = await dispatcher.follow(job, { signal, onReport });
+    await soFar;
+    try {
+      return await this.#collect(job, answer, request, watch);
+    } catch (error) {
+      if (!(error instanceof GitError && watch.signal.aborted)) throw error;
+      // The interrupt ended a wait for the remote. The job stays on the server, with its answer.
+      this.#unrecorded.set(
+        request.task.id,
+        this.#unrecorded.get(request.task.id)?.filter(({ id }) => id !== job.id) ?? [],
+      );
+      this.#leftovers.set(request.task.id, sending);
+      return UNANSWERED;
+    }
+  }
+
+  async #collect(job: SentJob, answer: Answer | null, request: AttemptRequest, watch: AttemptWatch): Promise<Ended> {
+    const { refs } = this.parts;
     const stem = this.#stemOf(request);
-    const answer: Answer | null = await dispatcher.follow(job, {
-      signal,
-      onReport: (report) => pass(report, stem, watch),
-    });
     if (answer?.type !== "result") {
       const result = await this.#salvage(job, request, watch.signal);
       if (answer) throw new Error(answer.message);
@@ -207,7 +240,7 @@ export class RemoteAttempts {
   }
 }
 
-function pass(report: Report, stem: string, watch: AttemptWatch): void {
+function pass(report: Exclude<Report, { type: "pushed" }>, stem: string, watch: AttemptWatch): void {
   if (report.type === "activity") watch.onActivity(report.activity);
   else if (report.type === "session") watch.onSession(report.session);
   else {

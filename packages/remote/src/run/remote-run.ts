@@ -79,9 +79,19 @@ async function joinRun(
     ...{ server, queue, leaseMs, warn },
     onAgents: (agents): void => tools.onAgents(agents.map(({ name, program }) => ({ name, program }))),
   });
+  let latest = state;
   const pushEvery = Math.min(PUSH_EVERY_MS, leaseMs / 2);
-  const attempts = new RemoteAttempts({ run, tools, queue, dispatcher, refs, branches, pushEvery });
-  await attempts.findLeftovers(state);
+  const attempts = new RemoteAttempts({
+    run,
+    tools,
+    queue,
+    dispatcher,
+    refs,
+    branches,
+    pushEvery,
+    current: (): RunState => latest,
+  });
+  await attempts.findLeftovers();
   await dispatcher.start();
 
   // Nothing depends on these. What they leave undone, a later run clears away.
@@ -100,6 +110,7 @@ async function joinRun(
         .patiently(() => refs.pushBranch(tip), signal)
         .catch(() => warn(`${run.branch} is not pushed yet. Resume the run on this machine, or push it.`)),
     onEvent(event, now): void {
+      latest = now;
       if (event.type === "saved" || event.type === "sent-back" || event.type === "failed")
         inBackground(attempts.forget(event.task));
       merges += event.type === "merged" ? event.tasks.length : 0;

@@ -74,6 +74,12 @@ export class RunRefs {
     const { branches } = this;
     const tip = await branches.tipOf(branch);
     if (tip === commit || (await this.transport.remote.missing([commit])).length > 0) return;
-    if (tip === null || (await branches.isAncestor(tip, commit))) await branches.move(branch, tip, commit);
+    if (tip !== null && (await branches.isAncestor(commit, tip))) return;
+    if (tip !== null && !(await branches.isAncestor(tip, commit))) {
+      const kept = `${branch}--was-${tip.slice(0, 8)}`;
+      await branches.move(kept, await branches.tipOf(kept), tip);
+      this.warn(`The run went on elsewhere without this clone's ${branch}. That is kept as ${kept}.`);
+    }
+    await branches.move(branch, tip, commit);
   }
 }

@@ -13,9 +13,6 @@ import type { ServedJob, ServeOptions } from "./options.ts";
 import { Reporter } from "./reporter.ts";
 import type { Workspaces } from "./workspaces.ts";
 
-/** A commit that cannot be fetched for this long is taken to be on another remote. */
-const FETCH_PATIENCE_MS = 60_000;
-
 export interface JobTools {
   options: ServeOptions;
   queue: WorkerQueue;
@@ -67,11 +64,7 @@ export class JobRun {
     const { run, request, start, rivals, timeout, hasBox } = this.job;
     const { signal } = this;
     const fetch = (): Promise<void> => transport.fetch(run, [...request.onto, ...(start ? [start] : [])]);
-    await keepTrying(fetch, { signal: AbortSignal.any([signal, AbortSignal.timeout(FETCH_PATIENCE_MS)]) }).catch(
-      (error) => {
-        throw transport.unusable(error, "Check that the worker's remote is the run's.");
-      },
-    );
+    await this.#patiently(fetch, "The task was not begun.");
     const branch = workspaces.branchOf(this.ref);
     if (start) await workspaces.branches.move(branch, null, start);
     const workspace = await workspaces.of(run.name);
@@ -101,7 +94,8 @@ export class JobRun {
         onLine: () => {},
       },
     );
-    if (result.work) await this.#pushPatiently(result.work.commit);
+    const { work } = result;
+    if (work) await this.#patiently(() => this.#push(work.commit), `The work is on the branch ${branch}.`);
     const kept =
       result.ignored.length > 0 ? [`Its ignored files are kept on ${hostname()}, in ${this.#stem}.ignored`] : [];
     const notes = [...result.notes, ...kept];
@@ -120,12 +114,18 @@ export class JobRun {
 
   /** Pushes the work so far while the agent works. A push that fails is made up for by the next. */
   async #work(assignment: Assignment, worktree: AgentWorktree): Promise<WorkResult> {
-    const [{ worker }, { pushEvery }] = [this.tools.options, this.job];
+    const [{ worker, onWarning }, { pushEvery }] = [this.tools.options, this.job];
     const done = new AbortController();
     const pushSoFar = async (): Promise<void> => {
       for (await pause(pushEvery, done.signal); !done.signal.aborted; await pause(pushEvery, done.signal)) {
-        const commit = await worktree.snapshot().catch(() => null);
-        if (commit) await this.#push(commit).catch(() => {});
+        try {
+          const commit = await worktree.snapshot();
+          if (commit === null) continue;
+          await this.#push(commit);
+          this.#reporter.add({ type: "pushed", commit });
+        } catch (error) {
+          onWarning?.(this.tools.transport.unusable(error, "The work so far is only on this machine.").message);
+        }
       }
     };
     const pushing = pushSoFar();
@@ -137,15 +137,16 @@ export class JobRun {
     }
   }
 
-  async #pushPatiently(commit: string): Promise<void> {
+  /** Waits out a remote that refuses. `otherwise` is for when an interrupt ends the wait. */
+  async #patiently(call: () => Promise<void>, otherwise: string): Promise<void> {
     const { transport, options } = this.tools;
     const onTrouble = (error: unknown): void => {
       const { message } = transport.unusable(error, "Squad keeps trying.");
       options.onWarning?.(message);
       this.#reporter.add({ type: "activity", activity: { kind: "retry", text: message } });
     };
-    await keepTrying(() => this.#push(commit), { signal: this.signal, onTrouble }).catch((error: unknown) => {
-      throw transport.unusable(error, `The work is on the branch ${this.tools.workspaces.branchOf(this.ref)}.`);
+    await keepTrying(call, { signal: this.signal, onTrouble }).catch((error: unknown) => {
+      throw transport.unusable(error, otherwise);
     });
   }
 
