@@ -38,3 +38,27 @@ const waveByWave = sum(chains[0].map((_, step) => Math.max(...chains.map((steps)
 const against = (seconds) => ({ detail: `${uneven.toFixed(1)} s / ${seconds} s` });
 figure("an uneven graph / its critical path", uneven / criticalPath, against(criticalPath));
 figure("the same / wave by wave with no overhead", uneven / waveByWave, against(waveByWave));
+
+/** A task list with an install of 2 s and tests of 4 s, which fail while a file says BROKEN. */
+function secondsWithChecks({ count, mark, work, flags = [] }) {
+  const project = tempProject();
+  const boxes = Array.from({ length: count }, (_, n) => `- [ ] T${n} ${mark}Write \`T${n}.txt\`\n`);
+  const team = { install: "sleep 2", verify: "sleep 4; ! git grep -q BROKEN -- '*.txt'" };
+  project.write("f/tasks.md", boxes.join(""));
+  project.write(".squad/squad.config.json", JSON.stringify({ team }));
+  project.commit();
+  const line = squad("team", "run", "f", ...AGENTS, "--exec", `T=\${SQUAD_TASK_ID##*#}; ${work}`, ...flags);
+  return medianMs(line, { cwd: project.root, runs: 1 }) / 1000;
+}
+
+const taken = (seconds) => ({ detail: `${seconds.toFixed(1)} s` });
+const chain = secondsWithChecks({ count: 12, mark: "", work: "sleep 3; echo > $T.txt", flags: ["--ahead", "3"] });
+target("12 tasks in sequence, with checks / the least possible", chain / (2 + 12 * 3 + 4), 1.25, taken(chain));
+
+const wide = secondsWithChecks({ count: 24, mark: "[P] ", work: "sleep 4; echo > $T.txt" });
+target("24 tasks on 4 agents, with checks / the least possible", wide / (2 + 6 * 4 + 4), 1.3, taken(wide));
+
+// T4 and T14 break the tests at their first attempt, which makes 22 attempts.
+const breaks = "case $T in *4) [ -e $T.txt ] || word=BROKEN;; esac; sleep 4; echo $word > $T.txt";
+const mixed = secondsWithChecks({ count: 20, mark: "[P] ", work: breaks });
+figure("20 tasks, one in ten bad once / the least possible", mixed / (2 + 6 * 4 + 4), taken(mixed));

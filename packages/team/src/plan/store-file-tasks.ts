@@ -33,9 +33,15 @@ export async function storeFileTasks(change: Change, loaded: LoadedTargets): Pro
   await writer.putTasks(changed);
   for (const task of changed) if (task.status === "closed") freeAgent(change, change.holderOf(task.id));
   const details = new Map((await writer.details(ids)).map((each) => [each.id, each]));
+  const updates = details.size > 0 ? await writer.events({ types: ["task-updated"] }) : [];
+  const described = new Set(
+    updates.filter(({ data }) => [data.fields].flat().includes("description")).map(({ task }) => task),
+  );
   await writer.putDetails(
-    fromFiles.map(({ id, description }) => {
+    fromFiles.map(({ id, title, description }) => {
       const stored = details.get(id);
+      // A description that a person gave it is not the file's to replace.
+      if (stored && described.has(id) && before.get(id)?.title === title) return stored;
       return { id, source: null, tracked: null, ...stored, description: description || (stored?.description ?? "") };
     }),
   );
