@@ -244,3 +244,17 @@ test("an unknown rule is refused", async () => {
     code: "bad-option",
   });
 });
+
+test("a spec that has lost many of its files gets one finding", async () => {
+  const project = tempProject({
+    "specs/a.md": "## Files\n- `a.ts`\n- `b.ts`\n- `c.ts`\n",
+    "a.ts": "",
+    "b.ts": "",
+    "c.ts": "",
+  });
+  project.commit();
+  project.git("rm", "-q", "a.ts", "b.ts", "c.ts");
+  expect(await findings(project, "missing-file")).toEqual([
+    "specs/a.md:2 It may be obsolete: 3 files that it declares have moved or gone (a.ts, b.ts and 1 more).",
+  ]);
+});

@@ -31,7 +31,7 @@ test("an anchor is a heading as GitHub spells it, or an id", async () => {
     "```\n# In code\n```",
   ];
   const sound = "limits-accepted Limits-Accepted snake_case--stress -start gr%C3%B6%C3%9Fe-日本 see-the-plan- twice-1";
-  const more = "underlined quoted own-id by-hand user-content-twice L10-L12 top";
+  const more = "gro\u0308ße-日本 underlined quoted own-id by-hand user-content-twice L10-L12 top";
   const project = tempProject({
     "docs/guide.md": headings.join("\n\n").replaceAll("\n", "\r\n"),
     "specs/b.md": "# B\n[ok](#b) [no](#c) [](#) [code](../a.ts#anything) [gone](gone.md#x)",

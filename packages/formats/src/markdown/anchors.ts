@@ -27,7 +27,7 @@ export function readAnchors(text: string): string[] {
   return [
     ...headings.map((heading) => slugger.slug(asShown(heading.slice(0, LONGEST_HEADING)))),
     ...ids.map((match) => match.slice(1).find(Boolean)?.toLowerCase() ?? ""),
-  ];
+  ].map((anchor) => anchor.normalize("NFC"));
 }
 
 /** A heading without the marks that would leave letters or underscores in its anchor. */

@@ -17,7 +17,7 @@ export const summary: Handler<PathOptions> = async (invocation) => {
   const { ages, duplicates, cleanup, volatility, progressFiles } = data;
   const copies = duplicates.identical + duplicates.similar;
   const steps: [unknown, string, string][] = [
-    [true, "squad tidy", "plan to put away finished work and reports, wherever they are"],
+    [true, "squad tidy", "plan to put away finished work and reports"],
     [
       duplicates.removable,
       specCommand(invocation, "duplicates", "--fix"),

@@ -1,4 +1,5 @@
 import { isTemplate, memoize } from "@squad/formats/internal";
+import { fold } from "@squad/paths";
 import { loadAnchors } from "../../links/anchors.ts";
 import { followLink, pageSource } from "../../references/link-target.ts";
 import type { Evidence, Problem, Rule } from "../rule.ts";
@@ -33,7 +34,7 @@ async function find({ survey }: Evidence): Promise<Problem[]> {
   // Each site generator treats a heading's punctuation in its own way.
   const hasSite = [...(survey.statuses?.keys() ?? [])].some((path) => SITE_CONFIG.test(path));
   return links.flatMap(({ path, line, file, written, target }): Problem[] => {
-    const anchor = written.toLowerCase();
+    const anchor = fold(written);
     const anchors = anchorsIn.get(target);
     if (!anchors || anchors.has(anchor) || anchors.has(anchor.replace(/^user-content-/, ""))) return [];
     const respelled = byLetters(anchors).get(lettersOf(anchor));
@@ -45,7 +46,7 @@ async function find({ survey }: Evidence): Promise<Problem[]> {
 }
 
 function lettersOf(anchor: string): string {
-  return anchor.normalize("NFC").replace(/[^\p{L}\p{N}]/gu, "");
+  return anchor.replace(/[^\p{L}\p{N}]/gu, "");
 }
 
 /** A heading that was reworded or renumbered most often keeps its first word. */

@@ -1,6 +1,9 @@
 import { groupBy } from "@squad/formats/internal";
 import { nameOf } from "@squad/paths";
-import type { Evidence, Problem, Rule } from "../rule.ts";
+import { type Evidence, type Problem, type Rule, someOf } from "../rule.ts";
+
+// More than this says something of the spec as a whole.
+const MOST_LISTED = 2;
 
 export const missingFile: Rule<"missing-file"> = {
   name: "missing-file",
@@ -27,13 +30,18 @@ async function find({ survey, current, history }: Evidence): Promise<Problem[]> 
     const [namesake, ...others] = byName.get(nameOf(file))?.filter(exists) ?? [];
     return namesake && others.length === 0 ? `is no longer there. Is it now ${namesake}?` : "has been removed.";
   };
-  return absent
-    .filter(({ file }) => renames.has(file) || files.has(file) || statuses?.has(file))
-    .map(({ path, file, line }) => ({
-      path,
-      line,
-      message: `It declares ${file}, which ${fateOf(file)}`,
-      related: [file],
-      weight: 0,
-    }));
+  const gone = absent.filter(({ file }) => renames.has(file) || files.has(file) || statuses?.has(file));
+  return [...groupBy(gone, ({ path }) => path)].flatMap(([path, own]): Problem[] => {
+    if (own.length <= MOST_LISTED)
+      return own.map(({ file, line }) => ({
+        path,
+        line,
+        message: `It declares ${file}, which ${fateOf(file)}`,
+        related: [file],
+        weight: 0,
+      }));
+    const related = own.map(({ file }) => file);
+    const message = `It may be obsolete: ${own.length} files that it declares have moved or gone (${someOf(related)}).`;
+    return [{ path, line: own[0]?.line ?? 1, message, related, weight: 0 }];
+  });
 }
