@@ -1,5 +1,6 @@
-const LABEL =
-  "(?:(?:current|overall|implementation|plan|spec|project|feature) )?(?:status|estado|statut)|状态|狀態|ステータス|상태|статус";
+const WORD = "status|estado|statut|状态|狀態|ステータス|상태|статус";
+const HAS_WORD = new RegExp(WORD, "i");
+const LABEL = `(?:(?:current|overall|implementation|plan|spec|project|feature) )?(?:${WORD})`;
 // `**Status:** Draft`, `> Status: Done | Owner: …`, `| Status | Done |`, or a Status heading and the line below it.
 const STATUS = new RegExp(
   [
@@ -12,7 +13,7 @@ const STATUS = new RegExp(
 );
 // `> **Superseded** by …`, or `> ✅ Implemented in 2.1`: a banner under the title.
 const BANNER =
-  /^(?:> *|(?=\*\*))[^p{L}\n]*(?:this (?:plan|spec|design|proposal) (?:is|was|has been) \W*)?((?:superseded|obsolete|cancell?ed|implemented|shipped|completed)(?=\W*$|[*_]*[.—–(]| [—–(-]|[*_]* (?:by|in|on) )[^\n]*)/imu;
+  /^(?:> *|(?=\*\*))[^\p{L}\n]*(?:this (?:plan|spec|design|proposal) (?:is|was|has been) \W*)?((?:superseded|obsolete|cancell?ed|implemented|shipped|completed)(?=\W*$|[*_]*[.—–(]| [—–(-]|[*_]* (?:by|in|on) )[^\n]*)/imu;
 // Most specs have no status, which this shows in a fifth of the time.
 const POSSIBLE =
   /statu[st]|estado|状态|狀態|ステータス|상태|статус|superseded|obsolete|cancell?ed|implemented|shipped|completed/i;
@@ -35,7 +36,7 @@ export function readStatus(text: string, declared: string | null): [string, numb
       .join("\n")
       .split(/^ *(?:```|~~~)/m)[0] ?? "";
   const top = upTo(sections[isStep ? 0 : 1]);
-  const match = STATUS.exec(top) ?? BANNER.exec(upTo(sections[0]));
+  const match = (HAS_WORD.test(top) ? STATUS.exec(top) : null) ?? BANNER.exec(upTo(sections[0]));
   const status = declared ?? match?.slice(1).find(Boolean)?.replace(/[*_`]/g, "").trim();
   const at = (match?.index ?? 0) + (match?.[0].search(/[^>\s*_-]/) ?? 0);
   return status ? [status.slice(0, LONGEST), top.slice(0, at).split("\n").length] : null;
