@@ -42,6 +42,7 @@ test.each([
   ["+++\nstatus = 'done'\n+++\n# A\n", "done"],
   ["# A\r\n\r\n**Status:** Done\r\n\r\n- [x] a\r\n", "done"],
   ["# A\n\n| Owner | Status |\n|---|---|\n\n| Status | Shipped |\n", "done"],
+  ["# A\n\n**Status:**\u00a0In\u00a0progress\n", "live"],
   ["# A\n\n## Status\n\nImplemented\n", "done"],
   ["# A\n\n**Date:** 1 May · **Status:** Done\n", "done"],
   ["# A\n\n**状态**：已完成\n", "done"],

@@ -27,7 +27,9 @@ const LONGEST = 80;
  */
 export function readStatus(text: string, declared: string | null): [string, number] | null {
   if (declared === null && !POSSIBLE.test(text.slice(0, endOfTop(text)))) return null;
-  const lines = text.split(/\r\n?|\n/, WITHIN_LINES).map((line) => line.slice(0, WITHIN_COLUMNS));
+  const lines = text
+    .split(/\r\n?|\n/, WITHIN_LINES)
+    .map((line) => line.slice(0, WITHIN_COLUMNS).replaceAll("\u00a0", " "));
   const sections = lines.flatMap((line, index) => (/^##+ (?!status)/i.test(line) ? index : []));
   const isStep = /^#+ \W*(phase|task|step) \w?\d/i.test(lines[sections[0] ?? -1] ?? "");
   const upTo = (end: number | undefined): string =>

@@ -60,7 +60,7 @@ export function readMarks(
 ): Marks {
   const named = readNamedFiles(text);
   const chores = boxes.filter(
-    ({ ticked, optional, text }) => !ticked && !optional && CHORE.test(text) && !BUILDS.test(text),
+    ({ ticked, optional, text }) => !ticked && !optional && isChore(text.replaceAll("\u00a0", " ")),
   ).length;
   return {
     ...(chores > 0 && { chores }),
@@ -72,4 +72,8 @@ export function readMarks(
     ...(named && { named }),
     ...readWording(text),
   };
+}
+
+function isChore(text: string): boolean {
+  return CHORE.test(text) && !BUILDS.test(text);
 }

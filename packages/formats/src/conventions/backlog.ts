@@ -3,13 +3,17 @@ import { readFrontMatter, textOf } from "../markdown/front-matter.ts";
 import type { Convention, ToolSign } from "./convention.ts";
 
 const TASK = /^((?:.*\/)?\.?backlog)\/tasks\/([^/]+\.md)$/i;
+const DRAFT = /^((?:.*\/)?\.?backlog)\/drafts\/([^/]+\.md)$/i;
 
 /** Backlog.md. Its front matter decides, since a task is closed with its criteria ticked or not. */
 export const backlog: Convention = {
   name: "Backlog.md",
   work: /(^|\/)\.?backlog\/(tasks|drafts)\//i,
   records: /(^|\/)\.?backlog\/(docs|decisions|milestones)\//i,
-  archive: (path) => (TASK.test(path) ? path.replace(TASK, "$1/completed/$2") : null),
+  archive(path): string | null {
+    if (TASK.test(path)) return path.replace(TASK, "$1/completed/$2");
+    return DRAFT.test(path) ? path.replace(DRAFT, "$1/archive/drafts/$2") : null;
+  },
   sign(path, files): ToolSign | null {
     const status = TASK.test(path) && textOf(readFrontMatter(files.read(path) ?? "").frontMatter, "status");
     if (!status) return null;
