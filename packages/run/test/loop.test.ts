@@ -77,6 +77,15 @@ describe("the schedule", () => {
     ]);
   });
 
+  test("does not blame a task for an install that fails on the unverified work under it", () => {
+    const outcome = { kind: "unprepared", setback: setbacks.preparation("install", "failed.", "") };
+    const work = ({ id }) => (id === "t1" ? { isBroken: true } : { seconds: 1, outcome });
+    expect(unmerged(ended({ tasks: chain(2), rules: { ahead: 3, retries: 0 }, work }))).toEqual({
+      t1: "verify",
+      t2: "waiting",
+    });
+  });
+
   test("starts no more after three tasks in a row fail with nothing written", () => {
     const outcome = { kind: "setback", setback: setbacks.worker("failed.", ""), idle: true };
     const simulation = ended({ tasks: parallel(9), agents: ["a"], work: () => ({ outcome }) });

@@ -41,6 +41,7 @@ function randomWorld({ below, oneIn, pick }: ReturnType<typeof dice>, mood: { is
   const outcomes = [
     { kind: "setback", setback: setbacks.worker("failed.", ""), idle: true },
     { kind: "setback", setback: setbacks.noChange(null), idle: false },
+    { kind: "unprepared", setback: setbacks.preparation("install", "failed.", "") },
     { kind: "question", question: "Which?" },
     { kind: "limit", resetAt: null },
     { kind: "bases-conflict", files: ["lock"] },

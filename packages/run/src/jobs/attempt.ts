@@ -88,7 +88,7 @@ export async function performAttempt(
     const { step, cause } = beginning.setupFailure;
     return {
       ...NOTHING,
-      outcome: { kind: "setback", setback: setbacks.preparation(step, cause, prepared), idle: true },
+      outcome: { kind: "unprepared", setback: setbacks.preparation(step, cause, prepared) },
     };
   }
 

@@ -58,6 +58,11 @@ function afterAttempt(run: RunState, task: TaskProgress, { outcome }: AttemptRes
       return [{ type: "asked", task: task.id, question: outcome.question }];
     case "setback":
       return [sendBackOrFail(run, task, outcome.setback, outcome.idle)];
+    case "unprepared": {
+      // The unverified work under it may be the cause.
+      const mayBeTooEarly = !task.afterMerge && ancestorsOf(run, task).length > 0;
+      return [mayBeTooEarly ? { ...putOff, afterMerge: true } : sendBackOrFail(run, task, outcome.setback, true)];
+    }
     case "unsigned": {
       const setback = setbacks.fault("worker", outcome.message);
       return [

@@ -14,6 +14,8 @@ export type AttemptOutcome =
   | { kind: "delivered"; onlyTests: boolean; remark: string | null }
   /** `idle` is a failed worker that wrote nothing. */
   | { kind: "setback"; setback: Setback; idle: boolean }
+  /** Install or setup failed, so no worker ran. */
+  | { kind: "unprepared"; setback: Setback }
   | { kind: "question"; question: string }
   | { kind: "limit"; resetAt: string | null }
   | { kind: "interrupted" }

@@ -9,6 +9,7 @@ import {
   type RunRules,
   type RunState,
   type RunStep,
+  taskOf,
   type Worker,
 } from "@squad/run";
 import { type QueueWorktree, RUN_LOG_VERSION, someOf, type Workspace, WorkspaceError } from "@squad/run/internal";
@@ -203,10 +204,10 @@ async function resultOf({ places, branches }: RunSetting, run: RunState, shown: 
   const tasks: RunResult["tasks"] = [];
   for (const task of shown) {
     const branch = branchOfTask(run, task);
-    const holdsWork =
-      task.state !== "merged" &&
-      existing.has(branch) &&
-      (task.holdsWork || !(await branches.isAncestor(`refs/heads/${branch}`, run.tip)));
+    let holdsWork = task.state !== "merged" && existing.has(branch);
+    const under = [run.tip, ...task.builtOn.flatMap((id) => taskOf(run, id)?.work?.commit ?? [])];
+    for (const commit of task.holdsWork ? [] : under)
+      holdsWork &&= !(await branches.isAncestor(`refs/heads/${branch}`, commit));
     tasks.push(outcomeOf(places, run, { ...task, holdsWork }));
   }
   const { branch, base, interrupted, followUps, usage } = run;
