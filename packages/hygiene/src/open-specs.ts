@@ -16,14 +16,23 @@ export async function openSpecs(options: OpenSpecsOptions): Promise<Specs> {
   const workspace = await openWorkspace(options);
   const { root, settings } = workspace;
   let shared: Promise<Survey> | undefined;
+  let whole: Promise<Survey> | undefined;
+  /** Verdicts need the whole project, which holds its folders of specs, so one scan serves both. */
+  async function takeSharedSurvey(): Promise<Survey> {
+    const roots = findRoots(workspace);
+    if (workspace.paths.length > 0 || roots.scanned.length === 0)
+      return Survey.take(workspace, { git: true, outlines: true, copies: true });
+    whole = Survey.take({ ...workspace, paths: [""] }, { git: true, outlines: true, everywhere: true });
+    return (await whole).narrowedTo(workspace, roots);
+  }
   function takeSurvey(needs: Needs, paths = workspace.paths): Promise<Survey> {
-    if (!options.scanOnce || needs.purge || paths !== workspace.paths)
-      return Survey.take({ ...workspace, paths }, needs);
-    shared ??= Survey.take(workspace, { git: true, outlines: true, copies: true });
+    if (!options.scanOnce || paths !== workspace.paths) return Survey.take({ ...workspace, paths }, needs);
+    shared ??= takeSharedSurvey();
     return shared;
   }
   return {
-    scan: async ({ keepMissing } = {}) => (await takeSurvey({ git: true, purge: !keepMissing })).scanned.result,
+    scan: async ({ keepMissing } = {}) =>
+      (await Survey.take(workspace, { git: true, purge: !keepMissing })).scanned.result,
 
     async list({ includeMissing, links } = {}): ReturnType<Specs["list"]> {
       const survey = await takeSurvey({ git: true });
@@ -104,7 +113,7 @@ export async function openSpecs(options: OpenSpecsOptions): Promise<Specs> {
     },
 
     assess: async (scope = {}) =>
-      whileSteady(root, (await import("./tidy/plan-tidy.ts")).assessSpecs(workspace, scope)),
+      whileSteady(root, (await import("./tidy/plan-tidy.ts")).assessSpecs(workspace, scope, await whole)),
 
     planTidy: async (tidy = {}) => whileSteady(root, (await import("./tidy/plan-tidy.ts")).planTidy(workspace, tidy)),
 

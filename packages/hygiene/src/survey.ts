@@ -6,7 +6,7 @@ import { type BundleFile, type Bundles, fallbackTitle, findBundles, listBundle }
 import { type History, loadHistory } from "./history/file-history.ts";
 import type { OutlinedSpec, OutlineLoader } from "./outlines/outline-loader.ts";
 import type { OnRead } from "./scan/read-record.ts";
-import { allRoots, findRoots, type Roots } from "./scan/roots.ts";
+import { allRoots, findRoots, type Roots, within } from "./scan/roots.ts";
 import { gitStatusOf, type Scanned, scan } from "./scan/scan.ts";
 import { type CompactSet, compactSet } from "./similarity/compact-set.ts";
 import { type Copies, findCopies } from "./similarity/find-copies.ts";
@@ -81,6 +81,17 @@ export class Survey {
   ) {
     this.specs = scanned.specs;
     this.spelling = spellingIn(workspace.root);
+  }
+
+  /** Of a survey of the whole project, the part that lies in these folders of specs. Nothing is read again. */
+  narrowedTo(workspace: Workspace, roots: Roots): Survey {
+    const isInside = within(roots.scanned);
+    const inside = <Spec extends SpecRecord>(specs: Spec[]): Spec[] => specs.filter(({ path }) => isInside(path));
+    const scanned = { ...this.scanned, specs: inside(this.specs), missing: inside(this.scanned.missing) };
+    const survey = new Survey(workspace, roots, scanned, this.statuses, this.sets);
+    survey.loadedOutlines = this.loadedOutlines?.then(inside);
+    survey.loadedHistory = this.history();
+    return survey;
   }
 
   spec(path: string): SpecRecord | undefined {

@@ -42,6 +42,34 @@ describe("a report", () => {
     ]);
   });
 
+  test("says from one scan what the commands say from theirs", async () => {
+    const done = `# Done\n\n**Status:** Done\n\n- [x] All\n${prose("done")}`;
+    const files = tempProject({
+      ".gitignore": "specs/private.md\nnotes/\n",
+      "specs/private.md": done,
+      "notes/ignored.md": done,
+      "guide/copy.md": `${done}[gone](gone.md) [kept](../specs/001-pay/spec.md)`,
+      "specs/001-pay/spec.md": "# Pay\n[gone](gone.md)\n",
+      "specs/001-pay/tasks.md": "- [x] T001 Do it\n",
+    });
+    files.commit(200);
+    const project = await open(files.root);
+    for (const paths of [[], ["notes"], ["specs/001-pay"]]) {
+      const [{ specs: shown }, specs] = [await project.report({ paths }), await project.specs({ paths })];
+      const pathsOf = (items: { path: string }[]) => items.map(({ path }) => path).sort();
+      expect(pathsOf(shown.rows)).toEqual(pathsOf((await specs.list()).specs));
+      expect(shown.findings).toEqual((await specs.check()).findings);
+      expect(shown.cleanup).toMatchObject({ protected: (await specs.planCleanup({ olderThan: "90d" })).protected });
+      expect((await specs.assess()).specs).toEqual(
+        expect.arrayContaining(shown.verdicts.map((each) => expect.objectContaining(each))),
+      );
+    }
+    expect((await project.report()).specs.verdicts.map(({ path }) => path)).toEqual([
+      "specs/001-pay",
+      "specs/private.md",
+    ]);
+  });
+
   test("lists ten pairs of a large group, and counts the rest", async () => {
     const texts = Array.from({ length: 30 }, (_, i) => [`specs/${i}.md`, `${prose("same")}line ${i}\n`]);
     const { specs } = await (await open(tempProject(Object.fromEntries(texts)).root)).report();

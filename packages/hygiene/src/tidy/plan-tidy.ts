@@ -44,9 +44,13 @@ export interface Decision {
   contentOf(path: string): string;
 }
 
-export async function assessSpecs(workspace: Workspace, options: AssessOptions): Promise<{ specs: AssessedSpec[] }> {
+export async function assessSpecs(
+  workspace: Workspace,
+  options: AssessOptions,
+  taken?: Survey,
+): Promise<{ specs: AssessedSpec[] }> {
   const { paths, links } = validate(Scope, options);
-  const { survey, isChosen } = await surveyProject(workspace, paths, false);
+  const { survey, isChosen } = await surveyProject(workspace, paths, false, taken);
   const judged = await judgeProject(survey, links);
   return { specs: judged.filter(({ path }) => isChosen(path)).map((unit) => describeJudged(survey, unit)) };
 }
@@ -111,12 +115,12 @@ async function surveyProject(
   workspace: Workspace,
   paths: string[],
   copies: boolean,
+  taken?: Survey,
 ): Promise<{ survey: Survey; isChosen(path: string): boolean }> {
   const named = (paths.length > 0 ? paths : workspace.paths).map((path) => namedPath(workspace.root, path));
-  const survey = await Survey.take(
-    { ...workspace, paths: [""] },
-    { git: true, outlines: true, copies, everywhere: true },
-  );
+  const survey =
+    taken ??
+    (await Survey.take({ ...workspace, paths: [""] }, { git: true, outlines: true, copies, everywhere: true }));
   return { survey, isChosen: chosenBy(named) };
 }
 

@@ -41,12 +41,16 @@ export function TaskGraph({ waves, taskOf, detailOf }: Props): VNode {
     if (chosen) detail.current?.scrollIntoView({ block: "nearest" });
   }, [chosen]);
   const waits = nodes.find(({ id }) => id === chosen)?.dependsOn.map((id) => taskOf(id).label);
+  const isChosen = ({ from, to }: { from: string; to: string }): boolean => from === chosen || to === chosen;
   const lines = useMemo(
     () => (
       <svg width={width} height={height} aria-hidden="true">
-        {edges.map(({ from, to, path }) => (
-          <path key={`${from} ${to}`} d={path} class={from === chosen || to === chosen ? "chosen" : ""} />
-        ))}
+        {/* Those of the chosen task are drawn last, on top. */}
+        {edges
+          .toSorted((a, b) => Number(isChosen(a)) - Number(isChosen(b)))
+          .map((edge) => (
+            <path key={`${edge.from} ${edge.to}`} d={edge.path} class={isChosen(edge) ? "chosen" : ""} />
+          ))}
       </svg>
     ),
     [edges, width, height, chosen],

@@ -37,7 +37,7 @@ export function Agents({ shown }: { shown: ShownRun }): VNode {
 function AtWork({ shown, task }: { shown: ShownRun; task: TaskProgress }): VNode {
   return (
     <>
-      <div class="grow">
+      <div class="grow at-work">
         <a class="title one-line" href={shown.hrefOf(task)}>
           <bdi>{task.title}</bdi>
         </a>
