@@ -121,7 +121,7 @@ test("answers about specs from a subfolder, and changes none", async () => {
   expect(plan).toMatchObject({ applied: false, wouldRemove: 2, command: "squad spec cleanup --older-than 90d" });
   expect(project.run(["spec", "cleanup", "--older-than", "90d"]).stdout).toContain(plan.planId);
   expect((await call("plan_cleanup", { olderThan: "90d", list: "protected" })).protected).toEqual([
-    { path: "specs/login.md", reason: "referenced" },
+    { path: "specs/login.md", reason: "referenced", by: ["src/app.ts"] },
   ]);
   expect((await errorOf("plan_cleanup", { olderThan: "90d", apply: true })).message).toContain("no argument apply");
   expect(project.snapshot()).toEqual(before);
