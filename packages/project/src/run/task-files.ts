@@ -7,6 +7,7 @@ import { branchOfTask } from "@squad/run";
 import { readDiff, readWorkingDiff } from "@squad/run/internal";
 import type { RunTaskView } from "@squad/team";
 import type { Context } from "../context.ts";
+import { ProjectError } from "../project-error.ts";
 import type { RunTaskFiles } from "./part.ts";
 
 const mask = (text: string): string => createMasker({ environment: process.env }).mask(text);
@@ -27,5 +28,10 @@ export async function diffOf(context: Context, { state, task }: RunTaskView, run
   if (repository && sent)
     return mask(await readDiff(repository, (await mergeBase(repository, state.tip, sent)) ?? sent, sent));
   const { base, commit } = task.work ?? { base: `${task.commit}^`, commit: task.commit };
-  return repository && commit ? mask(await readDiff(repository, base, commit)) : "";
+  if (!repository || !commit) return "";
+  if (state.remembered.remote && !(await (await openBranches(repository)).isAncestor(commit, commit))) {
+    const fix = `Ask on the run's machine, or first run: git fetch ${state.remembered.remote} ${commit}`;
+    throw new ProjectError("commit-elsewhere", `This clone does not have the work of ${task.id}. ${fix}`);
+  }
+  return mask(await readDiff(repository, base, commit));
 }

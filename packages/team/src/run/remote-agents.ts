@@ -44,6 +44,9 @@ export class RemoteAgents {
     for (const { name } of agents)
       if (this.isOwn(name)) this.#warn(`A worker's agent is also named ${name}, so it gets no tasks.`);
     this.#present = agents.filter(({ name }) => !this.isOwn(name));
+    if (agents.length + this.#own.size === 0) {
+      this.links.onWarning?.("The run waits for a worker. To start one, in any clone: squad worker --with <program>");
+    }
     this.#admit(new Set(this.#present.map(({ name }) => name).filter((name) => !before.has(name))));
   };
 
