@@ -10,6 +10,7 @@ import { shapeOf } from "./shape.ts";
 const NOT_RECORDED = {
   "create-squad": "prints what squad init does, by the same code",
   "squad mcp": "speaks MCP, whose tools have a snapshot of their own",
+  "squad ui": "serves until it is stopped, so its own tests hold its fields",
   "squad hook session-start": "answers in each host's format",
 };
 

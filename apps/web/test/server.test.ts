@@ -108,6 +108,14 @@ test("a log's windows hold each of its lines once, forwards and backwards", asyn
   expect((await readLogWindow(files.path("none"), {})).size).toBe(0);
 });
 
+test("with --json, the command gives its address and port, and then serves", async () => {
+  const server = tempProject().start(["ui", "--json"], { stdio: "pipe" });
+  onTestFinished(() => void server.kill());
+  const printed = JSON.parse(String(await once(server.stdout, "data")));
+  expect(printed).toEqual({ url: expect.stringContaining(`:${printed.port}/`), port: expect.any(Number) });
+  expect((await fetch(printed.url)).status).toBe(200);
+});
+
 test("the command prints its address first, refuses a port that is taken, and ends on Ctrl-C", async () => {
   const files = tempProject();
   const server = files.start(["ui"], { stdio: "pipe" });

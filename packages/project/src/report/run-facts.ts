@@ -54,8 +54,11 @@ export async function findRun(context: Context, team: Team, report: TeamReport):
     steps.some((step) => step.state === "working" && step.at > sessionEnd),
   );
   if (wentOnLater) return fromTeamLog(team, report);
-  // A run that was taken over from version 0.1.0 has no agents, and its events bear the time of that.
-  const facts = state.agents.length > 0 ? fromState(status, state) : await fromTeamLog(team, report);
+  // A run that was taken over from version 0.1.0 has neither agents nor workers, and its events bear the time of that.
+  const facts =
+    state.agents.length > 0 || "remote" in state.remembered
+      ? fromState(status, state)
+      : await fromTeamLog(team, report);
   const failed = facts?.tasks.filter((task) => task.state === "failed" && taskOf(state, task.id)) ?? [];
   for (const task of failed) task.output = taskOf(state, task.id)?.setback?.output.trim() || null;
   for (const task of failed.slice(0, MOST_LOGS)) {

@@ -1,5 +1,6 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, isAbsolute, relative, sep } from "node:path";
+import { basename, dirname } from "node:path";
+import { projectPath } from "@squad/paths";
 import type { Project } from "@squad/project";
 import { fingerprint } from "@squad/undo";
 import { isUntouchedReport } from "@squad/web/report";
@@ -29,7 +30,7 @@ export function fileInTheWay({ root }: Project, { file, typed, force }: Destinat
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats?.isFile()) throw new UsageError(`${typed} is not a regular file, nor a link to one. Name another.`);
   if (stats.size === 0 || (stats.size <= LARGEST_REPORT && isUntouchedReport(readFileSync(file, "utf8")))) return null;
-  const path = pathInProject(root, realpathSync(file));
+  const path = projectPath(root, realpathSync(file));
   if (force && path) return path;
   const fix = path
     ? "Name another file, or add --force to replace it and keep it in the trash."
@@ -49,10 +50,4 @@ export async function writePage(project: Project, destination: Destination, cont
   const { operation, items } = await (await project.trash()).apply({ label: "report", items: [{ changes }] });
   if (items[0]?.status === "failed") throw new Refusal("not-written", items[0].message);
   return operation;
-}
-
-/** With `/`. Null if it is outside the project. */
-export function pathInProject(root: string, realFile: string): string | null {
-  const path = relative(root, realFile).split(sep).join("/");
-  return path.startsWith("../") || isAbsolute(path) ? null : path;
 }

@@ -1,12 +1,13 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import { projectPath } from "@squad/paths";
 import type { ProjectReport, ReportOptions } from "@squad/project";
 import { reportDocument } from "@squad/web/report";
 import type { Handler } from "../../action.ts";
 import { command, strong } from "../../output/blocks.ts";
 import { count, squadCommand } from "../../output/words.ts";
-import { fileInTheWay, pathInProject, writePage } from "./destination.ts";
+import { fileInTheWay, writePage } from "./destination.ts";
 import { openInBrowser } from "./open-in-browser.ts";
 
 interface Options extends Omit<ReportOptions, "paths"> {
@@ -29,7 +30,7 @@ export const report: Handler<Options> = async ({ args, options, cwd, warn, ...in
   const opened = open && !problem;
   return {
     data: {
-      file: pathInProject(project.root, file) ?? file,
+      file: projectPath(project.root, file) ?? file,
       specs: shown.specs?.rows.length ?? 0,
       team: shown.team !== null,
       opened,

@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Scroller } from "../parts/layout.tsx";
 import { count, some } from "../words.ts";
-import { layOut, NODE_HEIGHT, type Planned } from "./graph-layout.ts";
+import { type GraphNode, layOut, NODE_HEIGHT, type Planned } from "./graph-layout.ts";
 import { StateTag, toneOf } from "./states.tsx";
 
 // The waves' names on the left, and a margin and a scroll bar on the right.
@@ -65,27 +65,16 @@ export function TaskGraph({ waves, taskOf, detailOf }: Props): VNode {
               Wave {wave + 1}
             </span>
           ))}
-          {nodes.map(({ id, x, y }) => {
-            const { label, title, state, agent } = taskOf(id);
-            return (
-              <button
-                key={id}
-                type="button"
-                class="task-card"
-                data-tone={toneOf(state)}
-                title={`${label} ${title}`}
-                style={{ left: `${x}px`, top: `${y}px`, width: `${nodeWidth}px`, height: `${NODE_HEIGHT}px` }}
-                aria-pressed={id === chosen}
-                onClick={(): void => setChosen(id === chosen ? null : id)}
-              >
-                <bdi>{title || label}</bdi>
-                <span class="about">
-                  <span>{[label, agent].filter(Boolean).join(" · ")}</span>
-                  <StateTag state={state} />
-                </span>
-              </button>
-            );
-          })}
+          {nodes.map((node) => (
+            <NodeCard
+              key={node.id}
+              node={node}
+              width={nodeWidth}
+              drawn={taskOf(node.id)}
+              isChosen={node.id === chosen}
+              onChoose={setChosen}
+            />
+          ))}
         </div>
       </Scroller>
       <div ref={detail} class="detail" aria-live="polite">
@@ -98,5 +87,37 @@ export function TaskGraph({ waves, taskOf, detailOf }: Props): VNode {
         </p>
       </div>
     </div>
+  );
+}
+
+interface CardProps {
+  node: GraphNode;
+  width: number;
+  drawn: Drawn;
+  isChosen: boolean;
+  onChoose(id: string | null): void;
+}
+
+/** Of a thousand cards, an event redraws only the one that it changes. */
+function NodeCard({ node, width, drawn: { label, title, state, agent }, isChosen, onChoose }: CardProps): VNode {
+  return useMemo(
+    () => (
+      <button
+        type="button"
+        class="task-card"
+        data-tone={toneOf(state)}
+        title={`${label} ${title}`}
+        style={{ left: `${node.x}px`, top: `${node.y}px`, width: `${width}px`, height: `${NODE_HEIGHT}px` }}
+        aria-pressed={isChosen}
+        onClick={(): void => onChoose(isChosen ? null : node.id)}
+      >
+        <bdi>{title || label}</bdi>
+        <span class="about">
+          <span>{[label, agent].filter(Boolean).join(" · ")}</span>
+          <StateTag state={state} />
+        </span>
+      </button>
+    ),
+    [node, width, label, title, state, agent, isChosen, onChoose],
   );
 }

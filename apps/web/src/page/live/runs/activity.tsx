@@ -30,6 +30,11 @@ export function Agents({ shown }: { shown: ShownRun }): VNode {
           );
         }}
       </Lines>
+      {names.length === 0 && (
+        <p class="empty">
+          The run is waiting for workers. To start one: <code>squad worker --with claude</code>
+        </p>
+      )}
     </Card>
   );
 }

@@ -16,8 +16,8 @@ export function RunHead({ shown, list }: { shown: ShownRun; list: ListedRun[] })
   const merged = run.tasks.filter(({ state }) => state === "merged").length;
   const byTone = Map.groupBy(run.tasks, (task) => toneOf(shown.stateOf(task)));
   const lastStep = run.tasks.reduce((last, { steps }) => Math.max(last, steps.at(-1)?.at ?? 0), run.startedAt);
-  // A run that was taken over from version 0.1.0 has no agents, and no times of its own.
-  const hasTimes = run.agents.length > 0;
+  // A run that was taken over from version 0.1.0 has neither agents nor workers, and no times of its own.
+  const hasTimes = run.agents.length > 0 || "remote" in run.remembered;
   const budget = run.rules.budget;
   const figures: [string, VNode | string | null][] = [
     ["merged", `${figure(merged)} of ${figure(run.tasks.length)}`],
