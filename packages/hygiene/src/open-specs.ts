@@ -61,7 +61,7 @@ export async function openSpecs(options: OpenSpecsOptions): Promise<Specs> {
     },
 
     async check({ since } = {}): ReturnType<Specs["check"]> {
-      const survey = await takeSurvey({ git: true, outlines: true, copies: settings.rules.duplicate !== "off" });
+      const survey = await takeSurvey({ git: true, outlines: "brief", copies: settings.rules.duplicate !== "off" });
       return { findings: await (await import("./check/check.ts")).check(survey, since) };
     },
 
@@ -71,7 +71,7 @@ export async function openSpecs(options: OpenSpecsOptions): Promise<Specs> {
     },
 
     async planLinkFix({ since } = {}): ReturnType<Specs["planLinkFix"]> {
-      const survey = await takeSurvey({ git: true, outlines: true });
+      const survey = await takeSurvey({ git: true, outlines: "brief" });
       return whileSteady(root, (await import("./links/plan-link-fix.ts")).planLinkFix(survey, since));
     },
 

@@ -17,8 +17,8 @@ export interface Needs {
   /** Each spec's git status, and so its age. */
   git?: boolean;
   copies?: boolean;
-  /** Parsing starts while the files are read. */
-  outlines?: boolean;
+  /** Parsing starts while the files are read. `brief` outlines serve for all but a verdict of `tidy`. */
+  outlines?: boolean | "brief";
   purge?: boolean;
   /** The whole project is scanned, but for what git ignores outside the folders of specs. */
   everywhere?: boolean;
@@ -45,7 +45,7 @@ export class Survey {
       ? { ...findRoots({ ...workspace, paths: [] }), scanned: [""], everywhere }
       : findRoots(workspace);
     const sets = new Map<string, CompactSet>();
-    const loader = outlines ? await openOutlines(workspace) : null;
+    const loader = outlines ? await openOutlines(workspace, outlines === "brief") : null;
     const onRead: OnRead = (spec, bytes) => {
       if (copies && !sets.has(spec.textHash)) sets.set(spec.textHash, compactSet(asUtf8(bytes)));
       loader?.offer(spec, bytes);
@@ -160,6 +160,6 @@ export class Survey {
   }
 }
 
-async function openOutlines(workspace: Workspace): Promise<OutlineLoader> {
-  return (await import("./outlines/outline-loader.ts")).OutlineLoader.open(workspace);
+async function openOutlines(workspace: Workspace, brief = false): Promise<OutlineLoader> {
+  return (await import("./outlines/outline-loader.ts")).OutlineLoader.open(workspace, brief);
 }

@@ -10,19 +10,25 @@ declare const OUTLINE_READER_ID: string;
 export type OutlinedSpec = SpecRecord & { outline: Outline };
 
 const CACHE = "outlines";
+// One of these leads each stored outline. A whole one serves for a brief one too.
+const WHOLE = `${OUTLINE_READER_ID}w`;
+const BRIEF = `${OUTLINE_READER_ID}b`;
 
 /** Parsing Markdown is the costliest step of all, so each text is parsed once and its outline stored. */
 export class OutlineLoader {
-  private readonly queue = new ParseQueue();
+  private readonly queue: ParseQueue;
 
-  static async open(workspace: Workspace): Promise<OutlineLoader> {
-    return new OutlineLoader(workspace, await workspace.store.readCache(CACHE));
+  static async open(workspace: Workspace, brief: boolean): Promise<OutlineLoader> {
+    return new OutlineLoader(workspace, await workspace.store.readCache(CACHE), brief);
   }
 
   private constructor(
     private readonly workspace: Workspace,
     private readonly stored: Map<string, string>,
-  ) {}
+    private readonly brief: boolean,
+  ) {
+    this.queue = new ParseQueue({ brief });
+  }
 
   /** Starts on a text that a scan has just read. */
   offer(spec: SpecRecord, bytes: Buffer): void {
@@ -52,7 +58,8 @@ export class OutlineLoader {
 
   private storedFor({ textHash }: SpecRecord): string | undefined {
     const value = this.stored.get(textHash);
-    return value?.startsWith(OUTLINE_READER_ID) ? value.slice(OUTLINE_READER_ID.length) : undefined;
+    const serves = value?.startsWith(WHOLE) || (this.brief && value?.startsWith(BRIEF));
+    return serves ? value?.slice(WHOLE.length) : undefined;
   }
 
   private async store(parsed: Map<string, string>, specs: SpecRecord[]): Promise<void> {
@@ -61,7 +68,7 @@ export class OutlineLoader {
     const inUse = new Set([...records, ...specs].map((record) => record.textHash));
     await store.writeCache(
       CACHE,
-      new Map(Array.from(parsed, ([textHash, outline]) => [textHash, OUTLINE_READER_ID + outline])),
+      new Map(Array.from(parsed, ([textHash, outline]) => [textHash, (this.brief ? BRIEF : WHOLE) + outline])),
       [...this.stored.keys()].filter((textHash) => !inUse.has(textHash)),
     );
   }

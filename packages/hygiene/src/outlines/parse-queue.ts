@@ -28,6 +28,8 @@ export class ParseQueue {
   private bytesHeld = 0;
   private failure: { error: unknown } | undefined;
 
+  constructor(private readonly reading: { brief: boolean }) {}
+
   has(textHash: string): boolean {
     return this.added.has(textHash);
   }
@@ -44,7 +46,7 @@ export class ParseQueue {
     this.bytesAdded += bytes.length;
     this.bytesWaiting += bytes.length;
     if (this.threads.size < Math.min(this.mostThreads, Math.floor(this.bytesAdded / BYTES_FOR_EACH_THREAD))) {
-      this.threads.set(new ParsingThread(), new Set());
+      this.threads.set(new ParsingThread(this.reading), new Set());
     }
     if (this.bytesWaiting >= BATCH_BYTES) this.handOut();
   }
@@ -53,7 +55,7 @@ export class ParseQueue {
   async finish(workspace: Workspace): Promise<Map<string, string>> {
     this.handOut();
     await visitEach(workspace, "Parsing specs", Object.assign(this.take(), { length: this.jobs.length }), (job) => {
-      this.outlines.set(job.textHash, JSON.stringify(readOutline(decode(job.read()))));
+      this.outlines.set(job.textHash, JSON.stringify(readOutline(decode(job.read()), this.reading)));
     });
     await Promise.all([...this.threads.values()].flatMap((batches) => [...batches]));
     if (this.failure) throw this.failure.error;

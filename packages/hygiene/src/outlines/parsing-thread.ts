@@ -4,14 +4,16 @@ declare const OUTLINE_WORKER_SOURCE: string;
 
 /** Reads outlines on another core. It answers in the order that it was asked. */
 export class ParsingThread {
-  private readonly worker = new Worker(OUTLINE_WORKER_SOURCE, {
-    eval: true,
-    execArgv: [],
-    resourceLimits: { maxYoungGenerationSizeMb: 48 },
-  });
+  private readonly worker: Worker;
   private readonly waiting: { resolve(outlines: string[]): void; reject(error: Error): void }[] = [];
 
-  constructor() {
+  constructor(reading: { brief: boolean }) {
+    this.worker = new Worker(OUTLINE_WORKER_SOURCE, {
+      eval: true,
+      execArgv: [],
+      workerData: reading,
+      resourceLimits: { maxYoungGenerationSizeMb: 48 },
+    });
     this.worker.on("message", (outlines: string[]) => this.waiting.shift()?.resolve(outlines));
     this.worker.on("error", (error: Error) => {
       for (const { reject } of this.waiting.splice(0)) reject(error);

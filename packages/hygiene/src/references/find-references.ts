@@ -7,10 +7,11 @@ import {
   isMarkdown,
   isUtf16,
   lastWordsOfPages,
+  memoize,
   type Outline,
 } from "@squad/formats/internal";
 import { type Repository, readStatus } from "@squad/git";
-import { compareText, folderOf, foldersAbove, isWithin, projectPath } from "@squad/paths";
+import { compareText, folderOf, foldersAbove, inFolder, isWithin, projectPath } from "@squad/paths";
 import { isAbsence } from "../files.ts";
 import { within } from "../scan/roots.ts";
 import { gitStatusOf } from "../scan/scan.ts";
@@ -77,16 +78,19 @@ async function searchProject(survey: Survey): Promise<Reference[]> {
   );
   const outlines = new Map((await survey.outlinesIfLoaded())?.map(({ path, outline }) => [path, outline]));
   const mayName = namingTest(survey);
+  const leadsToTargetFrom = memoize((folder: string) =>
+    memoize((link: string) => leadsToTarget(inFolder(folder, "_"), link, lookup)),
+  );
   const memory = await ReferenceMemory.open(survey, [everything, [...roots.aliases], files, symlinks]);
   const found: Reference[][] = symlinks.map((symlink) => symlinkReferences(workspace.root, symlink, lookup));
   await visitEach(workspace, "Looking for references", files, (path) => {
     const isTracked = !["untracked", "ignored"].includes(gitStatusOf(path, statuses));
     const mentions = isTracked || (hasSpecName(path) && inRoots(path));
     if (isWithin(".beads", path) || !(mentions || isMarkdown(path))) return;
+    const outline = outlines.get(path);
+    const written = outline?.links.map(([target]) => target);
+    if (outline && !mayName(outline) && !written?.some((link) => leadsToTargetFrom(folderOf(path))(link))) return;
     const read = (): Reference[] | null => {
-      const outline = outlines.get(path);
-      const written = outline?.links.map(([target]) => target);
-      if (outline && !mayName(outline) && !written?.some((link) => leadsToTarget(path, link, lookup))) return [];
       const text = readText(workspace, path);
       return text === null ? null : readReferences(path, text, lookup, mentions, written);
     };
