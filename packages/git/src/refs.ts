@@ -34,14 +34,3 @@ export async function readRemotes({
   );
   return { urls, pushDefault: /^remote\.pushdefault (.*)/m.exec(settings)?.[1] ?? null };
 }
-
-/** Never by force, and with nothing besides. The user's `pre-push` hook runs. */
-export async function pushBranch(
-  { folder }: Repository,
-  remote: string,
-  branch: string,
-  commit: string,
-): Promise<void> {
-  const alone = ["--quiet", "--no-follow-tags", "--recurse-submodules=no"];
-  await runGit(folder, ["push", ...alone, "--", remote, `${commit}:refs/heads/${branch}`]);
-}

@@ -85,7 +85,13 @@ test("files that git was told to overlook are saved, and odd names too", async (
 
 test.each<[string, (folder: TestProject) => void]>([
   ["deleted", (folder) => rmSync(folder.root, { recursive: true })],
-  ["emptied", (folder) => ["README.md", "one"].forEach((path) => void folder.remove(path))],
+  [
+    "emptied",
+    (folder) => {
+      for (const path of ["README.md", "one", "two"]) folder.remove(path);
+      folder.write("new", "new");
+    },
+  ],
   [
     "deleted and made again",
     (folder) => {
@@ -94,7 +100,7 @@ test.each<[string, (folder: TestProject) => void]>([
     },
   ],
 ])("a worktree that is %s is an error, and the next attempt gets a new one", async (_, vanish) => {
-  const { project, task, attempt } = await tempWorkspace({ one: "1" });
+  const { project, task, attempt } = await tempWorkspace({ one: "1", two: "2" });
   await expect(attempt(task("a"), vanish)).rejects.toMatchObject({ code: "worktree-vanished" });
   expect(project.git("diff", "main", "squad/r--a")).toBe("");
   expect((await attempt(task("a"), { a: "a" })).changed).toContain("a");

@@ -1,6 +1,6 @@
 import { messageOf } from "@squad/errors";
 import type { Repository } from "@squad/git";
-import { currentBranch, listBranchRefs, pushBranch, readRemotes } from "@squad/git/internal";
+import { currentBranch, GitRemote, listBranchRefs, readRemotes } from "@squad/git/internal";
 import { createMasker } from "@squad/mask";
 import { supervise } from "@squad/processes";
 import * as v from "valibot";
@@ -68,7 +68,9 @@ export async function openPullRequest(context: Context, plan: PullRequestPlan): 
       "Opening a pull request needs GitHub's gh, which is not on your PATH. Install it, and run: gh auth login",
     );
   }
-  await pushBranch(repository, remote, branch, commit).catch((error: unknown) => {
+  const target = await GitRemote.open(repository, remote);
+  if (!target) throw new FinishError("no-remote", `This repository has no remote named ${remote}.`);
+  await target.push([{ ref: `refs/heads/${branch}`, commit }]).catch((error: unknown) => {
     throw new FinishError(
       "push-failed",
       mask(`${branch} could not be pushed to ${remote}, which is never forced.\n${messageOf(error)}`),

@@ -45,7 +45,9 @@ export async function readContents(checkout: Checkout, { task }: Holding): Promi
   const isLinked = worktree.linkedTo() !== null;
   const contents = await checkout.preparation.contents();
   const deleted = contents.modified.filter((path) => !statOf(join(top, path)));
-  if (deleted.length > 0 && (!isLinked || (deleted.length > 1 && contents.untracked.length === 0))) {
+  // Files that were moved have come back under other names.
+  const added = contents.untracked.filter((path) => !checkout.preparation.made.has(path));
+  if (deleted.length > 0 && (!isLinked || deleted.length > Math.max(1, 2 * added.length))) {
     const tracked = [...(await worktree.index()).keys()];
     const isVisible = (path: string): boolean => !path.startsWith(".");
     const allGone = deleted.filter(isVisible).length === tracked.filter(isVisible).length && deleted.some(isVisible);
