@@ -80,3 +80,18 @@ test("a patch is read with each kind of change that git prints", () => {
   ]);
   expect(readPatch("")).toEqual([]);
 });
+
+test("a file whose lines do not add up is shown as it is, and spoils no other", () => {
+  const part = (name: string, lines: number) =>
+    `diff --git a/${name} b/${name}\n--- a/${name}\n+++ b/${name}\n@@ -0,0 +1,${lines} @@\n+[masked]\n`;
+  const read = readPatch(part("key.pem", 5) + part("fine", 1));
+  expect(read.map(({ path, remark, lines }) => [path, remark, lines.at(-1).text])).toEqual([
+    ["key.pem", "shown as git printed it", "+[masked]"],
+    ["fine", null, "[masked]"],
+  ]);
+  const whole = part("a", 1) + part("b", 1);
+  const damaged = fc.property(fc.nat(whole.length), fc.nat(20), fc.string(), (at, length, text) => {
+    expect(readPatch(`${whole.slice(0, at)}${text}${whole.slice(at + length)}\n${part("c", 1)}`).at(-1).path).toBe("c");
+  });
+  fc.assert(damaged, { seed: 1 });
+});

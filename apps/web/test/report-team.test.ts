@@ -3,9 +3,11 @@ import { openProject } from "@squad/project";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { tempProject } from "#testing";
+import { openSample } from "../../../test/release/sample.ts";
 import { eventually, expectAccessible, MARKUP, PHONE, textOf, withBrowser } from "./browser.ts";
 import { pageOf } from "./reported.ts";
 import { planRun, until } from "./running.ts";
+import { served } from "./served.ts";
 
 const visit = withBrowser();
 
@@ -96,4 +98,15 @@ test("a run that version 0.1.0 logged is told from the team's log", async () => 
   ]);
   expect(await textOf(page, "table tbody")).toBe("ann 1 0 1 9");
   expect(await textOf(page, LEFT)).toBe(`Tasks left 1 t2 Test it blocked ${MARKUP}`);
+});
+
+test("the half-done run of the 0.1.0 sample keeps its own times, and is on the live page too", async () => {
+  const { project } = openSample("0.1.0");
+  const { page } = await visit(await pageOf(project, ({ team }) => expect(team.durationMs).toBeLessThan(60_000)));
+  expect(await textOf(page, "#team .heading")).toContain("Its run has ended.");
+  const [, log] = /failed .*Its log: (\S+)/.exec(await textOf(page, LEFT));
+  expect(project.has(log)).toBe(true);
+  const live = await visit((await served(project.root)).url);
+  await eventually(() => textOf(live.page, ".needs")).toContain("failure");
+  expect(await textOf(live.page, ".figures")).toBe("1 of 2 merged");
 });

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useMemo, useRef } from "preact/hooks";
 import { hrefTo, useAddress } from "../address.ts";
 import { Header } from "../parts/header.tsx";
 import { figure } from "../words.ts";
@@ -22,6 +22,9 @@ export function App({ name }: { name: string }): VNode {
   useEffect(() => {
     document.title = `${lead}${name} · Squad`;
   }, [lead, name]);
+
+  // A run's events must not make it filter every spec again.
+  const specsView = useMemo(() => <SpecsView params={params} />, [params]);
 
   const main = useRef<HTMLElement>(null);
   const place = [view, params.task].join();
@@ -56,7 +59,7 @@ export function App({ name }: { name: string }): VNode {
         )}
         {view === "task" && <TaskView key={[params.run, params.task].join()} runs={runs} params={params} />}
         {view !== "task" && tab === "Runs" && <RunsView runs={runs} needs={needs} params={params} />}
-        {tab === "Specs" && <SpecsView params={params} />}
+        {tab === "Specs" && specsView}
         {tab === "Trash" && <TrashView />}
         <Notices />
       </main>

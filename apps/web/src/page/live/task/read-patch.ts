@@ -15,8 +15,22 @@ export interface PatchFile {
   lines: PatchLine[];
 }
 
-/** Reads what `git diff` prints. */
+/** Reads what `git diff` prints. Each file is read alone, since masking a secret can change its count of lines. */
 export function readPatch(patch: string): PatchFile[] {
+  return patch.split(/(?<=\n)(?=diff --git )/).flatMap((part) => {
+    try {
+      return readFiles(part);
+    } catch {
+      const [head = "", ...rest] = part.trimEnd().split("\n");
+      const lines = rest.map(
+        (text, place): PatchLine => ({ kind: "same", number: place + 1, text, startsHunk: false }),
+      );
+      return { path: head.replace(/^.* "?b\//, ""), remark: "shown as git printed it", lines };
+    }
+  });
+}
+
+function readFiles(patch: string): PatchFile[] {
   return parsePatch(patch)
     .filter(({ oldFileName, newFileName }) => oldFileName || newFileName)
     .map((file) => ({
