@@ -29,11 +29,15 @@ export function isLimited(run: RunState, { program }: RunAgent): boolean {
 export function readyTasks(run: RunState): ReadyTask[] {
   if (isOverBudget(run)) return [];
   const held = run.tasks.filter((task) => task.held);
+  const isUndelivered = (id: string): boolean => {
+    const other = taskOf(run, id);
+    return other !== undefined && other.state !== "merged" && !isUnderWay(other);
+  };
   const ready: ReadyTask[] = [];
   for (const task of run.tasks) {
     if (!needsWorker(task) || task.hold !== null || (run.halted && task.attempt === 0)) continue;
+    if (task.dependsOn.some(isUndelivered)) continue;
     const needs = needsOf(run, task);
-    if (!needs.every(isUnderWay)) continue;
     const bases = needs.length + held.length === 0 ? [] : withNeeds(run, [...heldUnder(run, task, held), ...needs]);
     const unverified = bases.filter((base) => !(base.held && base.group === task.group)).length;
     if (bases.every(isUnderWay) && unverified <= (task.afterMerge ? 0 : run.rules.ahead)) ready.push({ task, bases });

@@ -69,6 +69,10 @@ function isOwnClaim(change: Change, stored: TaskRecord, { agent, id }: TaskProgr
   );
 }
 
+function setbacksOf({ steps }: TaskProgress): number {
+  return steps.filter(({ state, setback }) => setback && state !== "stopped").length;
+}
+
 async function addFollowUp(change: Change, title: string, foundBy: string): Promise<string> {
   const { writer, now } = change;
   const id = `sq-${randomBytes(4).toString("hex")}`;
@@ -110,8 +114,10 @@ class Entry {
     if (!stored || stored.status === "tombstone") return;
     if (state === "working") {
       const agent = change.hear(change.agentOrNew(task.agent as string));
-      // An agent is stuck until it overcomes the setback, which `score` then counts.
-      await giveTask(change, agent, stored, { state: task.setback ? "stuck" : "working", base: run.tip });
+      // A task counts as one blocker however often it is sent back, and as resolved once it merges.
+      const wasCounted = task.steps.at(-3)?.state === "failed" && task.steps.at(-4)?.state === "working";
+      const isStuck = task.setback !== null && setbacksOf(task) === 1 && !wasCounted;
+      await giveTask(change, agent, stored, { state: isStuck ? "stuck" : "working", base: run.tip });
     } else if (state === "merged") await this.#close(task, stored);
     else if (was.state === "merged" || (state === "failed" && stored.commit === null)) await this.#reopen(task, stored);
     if (state === "failed" || state === "stopped") await this.#release(task, stored);
@@ -129,17 +135,18 @@ class Entry {
     const agent: AgentRecord = change.hear(change.agentOrNew(was.agent as string));
     change.updateAgent(agent, { workspace: new Map(this.options.data.workspaces).get(agent.name) ?? null });
     if (agent.task !== task.id) return;
-    if (task.state === "delivered") change.updateAgent(agent, { state: "working" });
-    if (task.state === "failed") change.updateAgent(agent, { state: "stuck" });
+    if (task.state === "failed" && setbacksOf(task) === 1) change.updateAgent(agent, { state: "stuck" });
     freeAgent(change, agent);
   }
 
-  async #close({ id, commit, agent }: TaskProgress, stored: TaskRecord): Promise<void> {
+  async #close(task: TaskProgress, stored: TaskRecord): Promise<void> {
+    const { id, commit, agent } = task;
     const { change } = this;
     if (stored.commit === commit) return;
     const assignee = agent ?? stored.assignee;
     await change.updateTask(stored, { status: "closed", closedAt: change.now, assignee, commit });
-    if (stored.status !== "closed") change.log("task-closed", { task: id, agent: assignee, data: { commit } });
+    const data = { commit, ...(setbacksOf(task) > 0 && { recovered: true }) };
+    if (stored.status !== "closed") change.log("task-closed", { task: id, agent: assignee, data });
     freeAgent(change, change.holderOf(id));
     await endSessionIfDone(change);
   }

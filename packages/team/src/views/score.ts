@@ -39,7 +39,8 @@ function scoreAgent(name: string, events: TeamEvent[]): AgentScore {
   let [dots, streaks, ghosts, inARow, stuck] = [0, 0, 0, 0, false];
   for (const { type, data } of events) {
     const closed = type === "task-closed";
-    if (stuck && (closed || data.to === "running" || data.to === "working")) ghosts++;
+    // A run frees an agent before its task merges, and says then whether that was after a setback.
+    if (data.recovered || (stuck && (closed || data.to === "running" || data.to === "working"))) ghosts++;
     if (data.to !== "dead") stuck = data.to === "stuck";
     if (stuck) inARow = 0;
     if (!closed) continue;
