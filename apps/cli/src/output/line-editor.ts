@@ -1,10 +1,10 @@
 import { createInterface, emitKeypressEvents, type Interface, type Key } from "node:readline";
 import { PassThrough } from "node:stream";
+import { MARK_PASTES } from "./keyboard.ts";
 import type { InputRows, LiveRegion } from "./live.ts";
 import { printable } from "./printable.ts";
 import { widthOf } from "./render.ts";
 
-const MARK_PASTES = { on: "\x1b[?2004h", off: "\x1b[?2004l" };
 const HISTORY_SIZE = 500;
 const graphemes = new Intl.Segmenter();
 

@@ -13,6 +13,12 @@ export interface InputRows {
   cursor: { row: number; column: number };
 }
 
+/** How much can be drawn. */
+export interface Room {
+  columns: number;
+  rows: number;
+}
+
 /** Whether lines that were written can be written over. */
 export function isLive(stream: NodeJS.WriteStream): boolean {
   return Boolean(stream.isTTY) && process.env.TERM !== "dumb";
@@ -26,6 +32,10 @@ export class LiveRegion {
 
   constructor(private readonly stream: NodeJS.WriteStream) {
     stream.on("resize", this.#resized);
+  }
+
+  get room(): Room {
+    return { columns: Math.max(1, (this.stream.columns || 80) - 1), rows: Math.max(1, (this.stream.rows || 24) - 1) };
   }
 
   /** What does not fit is cut off at the right and the bottom, since a frame that scrolled could not be erased. */
@@ -70,8 +80,7 @@ export class LiveRegion {
   }
 
   #frame(): InputRows {
-    const columns = Math.max(1, (this.stream.columns || 80) - 1);
-    const height = Math.max(1, (this.stream.rows || 24) - 1);
+    const { columns, rows: height } = this.room;
     const input = this.#input?.(columns, Math.ceil(height / 2)) ?? NOTHING;
     const room = height - input.rows.length;
     const lines = this.#blocks.length === 0 ? [] : render(this.#blocks, { isTTY: true, columns }).split("\n");

@@ -1,6 +1,6 @@
 import picocolors from "picocolors";
 import stringWidth from "string-width";
-import wrapAnsi from "wrap-ansi";
+import wrapAnsi, { type Options } from "wrap-ansi";
 import type { Block, Span, Table, Tone } from "./blocks.ts";
 import { printable } from "./printable.ts";
 
@@ -64,8 +64,8 @@ function renderTable({ head, rows, numeric = [] }: Table, paint: (span: Span) =>
   });
 }
 
-function wrap(cell: string, width: number): string[] {
-  return widthOf(cell) <= width ? [cell] : wrapAnsi(cell, width, { hard: true }).split("\n");
+export function wrap(text: string, width: number, options?: Options): string[] {
+  return widthOf(text) <= width ? [text] : wrapAnsi(text, width, { hard: true, ...options }).split("\n");
 }
 
 /** Most cells are plain ASCII, and need not be split into graphemes. */

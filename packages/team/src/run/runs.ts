@@ -158,7 +158,10 @@ function checked(request: SteeringRequest, run: RunState, task: TaskProgress | n
   if (!task) return request;
   const { id, state } = task;
   const refuse = (cause: string): never => {
-    throw new TeamRefusal("task-not-ready", `${id} is ${state.replace("-", " ")}, ${cause}`);
+    throw new TeamRefusal(
+      "task-not-ready",
+      `${id} is ${state === "review" ? "in review" : state.replace("-", " ")}, ${cause}`,
+    );
   };
   const isAtLimit = run.limits.length > 0 && state !== "merged";
   if (request.type === "approve" && !awaitsApproval(task)) refuse("and does not wait for a review.");

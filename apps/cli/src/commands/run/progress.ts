@@ -1,21 +1,24 @@
-import { queueOf, type RunLogEvent, type RunState, type TaskProgress, taskOf } from "@squad/run";
+import type { Project } from "@squad/project";
+import { type RunLogEvent, type RunState, type SteeringRequest, type TaskProgress, taskOf } from "@squad/run";
 import type { RunEvent } from "@squad/team";
-import { count, lasting, shortener, some } from "@squad/words";
-import { type Block, caution, type Line, quiet, strong } from "../../output/blocks.ts";
+import { count, shortener, some } from "@squad/words";
+import { caution, type Line, quiet, strong } from "../../output/blocks.ts";
 import { isLive, LiveRegion } from "../../output/live.ts";
 import { widthOf } from "../../output/render.ts";
 import { toned } from "../team/words.ts";
+import { timeAhead } from "./board.ts";
+import { RunControls } from "./controls.ts";
 import { needLines, needsView } from "./needs.ts";
-import { spent } from "./spent.ts";
+import { type Moment, oneLine } from "./task-row.ts";
 
 const REDRAW_MS = 250;
-const SILENT_AFTER_MS = 120_000;
 
-/** A line for each thing that happens and, on a terminal, a live line for each busy agent below them. */
+/** A line for each thing that happens and, on a terminal, the run's board below them. */
 export class RunProgress {
   readonly #region: LiveRegion;
   readonly #isLive: boolean;
-  readonly #timer: NodeJS.Timeout | undefined;
+  #controls: RunControls | undefined;
+  #timer: NodeJS.Timeout | undefined;
   /** The last line that each task printed. */
   readonly #printed = new Map<string, { line: string; at: number }>();
   #run: RunState | undefined;
@@ -25,12 +28,28 @@ export class RunProgress {
   constructor(stream: NodeJS.WriteStream) {
     this.#region = new LiveRegion(stream);
     this.#isLive = isLive(stream);
-    if (this.#isLive) this.#timer = setInterval(() => this.#region.show(this.#frame()), REDRAW_MS).unref();
+  }
+
+  /** On a terminal, shows the board once the run has started. `stop` is for Ctrl-C. */
+  begin(project: Project, stop: () => void): void {
+    if (!this.#isLive) return;
+    this.#controls = new RunControls(this.#region, {
+      project,
+      moment: (): Moment | undefined => this.#moment(),
+      redraw: this.#redraw,
+      ownKeys: [["Ctrl-C", "stop the run"]],
+      onOwnKey(key): void {
+        if (key === "ctrl-c") stop();
+      },
+    });
+    this.#timer = setInterval(this.#redraw, REDRAW_MS).unref();
   }
 
   readonly show = (event: RunLogEvent, run: RunState): void => {
     if (run.ids !== this.#run?.ids) this.#short = shortener(run.ids);
     if (run.agents !== this.#run?.agents) this.#nameWidth = Math.max(0, ...run.agents.map(({ name }) => widthOf(name)));
+    if (event.type === "started") this.#controls?.open();
+    if (run.stopping || run.endedAt !== null) this.#endKeys();
     const task = "task" in event ? taskOf(run, event.task) : undefined;
     const lines = task ? this.#aboutTask(event, task) : this.#aboutRun(event, run);
     this.#run = run;
@@ -52,6 +71,7 @@ export class RunProgress {
 
   end(): void {
     clearInterval(this.#timer);
+    this.#endKeys();
     this.#region.end();
   }
 
@@ -73,8 +93,7 @@ export class RunProgress {
       case "base-checked":
         return event.passes ? [] : [[caution("The verify command already fails without any task's work.")]];
       case "requested":
-        if (event.request.type === "pause") return [PAUSED];
-        return event.request.type === "unpause" ? ["The run goes on."] : [];
+        return this.#aboutRequest(event.request);
       default:
         return [];
     }
@@ -95,13 +114,11 @@ export class RunProgress {
       case "held":
         return [[agent, `${name} fails verify for now, and will land with the later tasks of its group.`]];
       case "limited":
-        return [
-          [agent, caution("met a usage limit."), ` The next try is at ${new Date(event.until).toLocaleTimeString()}.`],
-        ];
+        return [[agent, caution("met a usage limit."), ` The next try is at ${timeAhead(event.until, event.at)}.`]];
       case "asked":
-        return needLines(task, name);
+        return this.#needLines(task, name);
       case "review-started":
-        return event.reviewer === null ? needLines(task, name) : [];
+        return event.reviewer === null ? this.#needLines(task, name) : [];
       default:
         return [];
     }
@@ -111,35 +128,32 @@ export class RunProgress {
     return (agent ?? "") + " ".repeat(Math.max(0, this.#nameWidth - widthOf(agent ?? "")) + 2);
   }
 
-  #frame(): Block[] {
+  #moment(): Moment | undefined {
     const run = this.#run;
-    if (!run || run.endedAt !== null) return [];
-    const busy = run.tasks
-      .filter(({ state, reviewer }) => state === "working" || (state === "review" && reviewer !== null))
-      .map((task) => this.#liveLine(task));
-    const names = (state: string): string =>
-      some(
-        queueOf(run).flatMap((task) => (task.state === state ? this.#short(task.id) : [])),
-        6,
-      );
-    const queue = ["verifying", "queued"].flatMap((state) => (names(state) ? `${state} ${names(state)}` : []));
-    const merged = run.tasks.filter(({ state }) => state === "merged").length;
-    const tally = [`${merged} of ${run.tasks.length} merged`, spent(run.usage), run.paused && "paused"].filter(Boolean);
-    const lines = [...busy.sort(), queue.join("; "), `${tally.join(", ")}. Ctrl-C stops the run and keeps the work.`];
-    return lines.filter(Boolean).map((line) => [quiet(line.replace(/\s*\n\s*/g, " ").slice(0, 1000))]);
+    if (!run?.startedAt || run.endedAt !== null) return undefined;
+    return { run, now: Date.now(), short: this.#short, printed: this.#printed };
   }
 
-  #liveLine({ id, title, state, agent, reviewer, attempt, preparing, activity, steps }: TaskProgress): string {
-    const since = steps.at(-1)?.at ?? Date.now();
-    const printed = this.#printed.get(id);
-    const stage = state === "review" ? "reviewing" : preparing ? "preparing" : "working";
-    const retry = attempt > 1 && stage === "working" ? ` (attempt ${attempt})` : "";
-    const silence = Date.now() - Math.max(since, printed?.at ?? 0, activity?.at ?? 0);
-    const silent = silence > SILENT_AFTER_MS ? `, silent for ${lasting(silence)}` : "";
-    const detail =
-      activity?.kind === "message" || !activity ? (printed?.line ?? activity?.text ?? title) : activity.text;
-    const who = this.#name(state === "review" ? reviewer : agent);
-    return `${who}${stage}${retry} ${this.#short(id)}, ${lasting(Date.now() - since)}${silent}: ${detail}`;
+  readonly #redraw = (): void => {
+    const lines = this.#controls?.lines({ ...this.#region.room, rows: Math.max(1, this.#region.room.rows - 1) }) ?? [];
+    this.#region.show(lines.length > 0 && this.#moment() ? ["", ...lines] : []);
+  };
+
+  #endKeys(): void {
+    for (const line of this.#controls?.close() ?? []) this.say(line);
+  }
+
+  /** With keys, the commands for another terminal are left out. */
+  #needLines(task: TaskProgress, name: string): Line[] {
+    if (!this.#controls?.hasKeys) return needLines(task, name);
+    return task.state === "asking" ? needLines(task, name).slice(0, 1) : [[caution(`${name} waits for your review.`)]];
+  }
+
+  #aboutRequest(request: SteeringRequest): Line[] {
+    if (request.type === "pause") return [this.#controls?.hasKeys ? "The run is paused." : PAUSED];
+    if (request.type === "unpause") return ["The run goes on."];
+    if (request.type !== "tell" || !this.#isLive) return [];
+    return [quiet(`You told ${this.#short(request.task)}: ${oneLine(request.text)}`)];
   }
 }
 

@@ -18,6 +18,7 @@ export const run: Handler<ProjectRunOptions> = async ({ args, options, json, cwd
     stopping.abort();
   };
   for (const signal of STOPS) process.on(signal, stop);
+  progress?.begin(project, stop);
   try {
     const targets = cwd === project.root ? args : args.map((target) => typedPath(cwd, target));
     const result = await project.run(targets, {

@@ -24,10 +24,18 @@ function steering(requestOf: (args: string[]) => SteeringRequest): Handler<RunCh
   };
 }
 
-function view(request: SteeringRequest, { state: run, status, task }: Steered): Block[] {
-  const isLive = status === "running" || status === "paused";
+function view(request: SteeringRequest, steered: Steered): Block[] {
+  const said = steeredLine(request, steered);
+  if (isUnderWay(steered) || (!steered.task && request.type === "stop")) return [said];
+  const resume = command(squadCommand("team", "run", ...steered.state.targets, "--resume"));
+  return [said, ["The run is not under way, so this takes effect with: ", resume]];
+}
+
+/** What comes of a request, in a sentence. */
+export function steeredLine(request: SteeringRequest, steered: Steered): string {
+  const { state: run, task } = steered;
   if (!task && request.type === "stop")
-    return [isLive ? `The run ${run.name} stops, and keeps its work.` : `The run ${run.name} is not under way.`];
+    return `The run ${run.name} ${isUnderWay(steered) ? "stops, and keeps its work" : "is not under way"}.`;
   const name = task ? shortener(run.ids)(task.id) : `The run ${run.name}`;
   const said = {
     tell: "goes on with your message",
@@ -35,9 +43,11 @@ function view(request: SteeringRequest, { state: run, status, task }: Steered): 
     approve: "is approved, and goes to the queue",
     stop: "stops, and its work is kept",
     pause: "is paused, and starts no new task",
-    unpause: "is not paused",
+    unpause: "goes on",
   }[request.type];
-  if (isLive) return [`${name} ${said}.`];
-  const resume = command(squadCommand("team", "run", ...run.targets, "--resume"));
-  return [`${name} ${said}.`, ["The run is not under way, so this takes effect with: ", resume]];
+  return `${name} ${said}.`;
+}
+
+function isUnderWay({ status }: Steered): boolean {
+  return status === "running" || status === "paused";
 }

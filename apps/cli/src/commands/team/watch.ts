@@ -6,25 +6,32 @@ import { runView, stagesView } from "./run-view.ts";
 import { withTeam } from "./with-team.ts";
 import { lasting, sessionLine, shortener, toned } from "./words.ts";
 
-const REFRESH = 2000;
 // Below this, the last column would make the others wrap.
 const WIDE = 64;
 
-export const watch = withTeam<WatchOptions & { once?: boolean }>(async (team, { options, json }) => {
+export const watch = withTeam<WatchOptions & { once?: boolean }>(async (team, { options, json, project }) => {
   const status = await team.watch(options);
   if (options.once || json || !process.stdout.isTTY || process.env.TERM === "dumb") {
     return { data: status, view: () => [...statusView(status), ...nextStep(status)] };
   }
   const { showLive } = await import("./live-screen.ts");
-  await showLive(REFRESH, async () => {
+  await showLive(await project(), async () => {
     const latest = await team.watch(options);
-    return [...statusView(latest), ...nextStep(latest), quiet("Ctrl-C leaves.")];
+    return { agents: agentsView(latest), rest: [...runsView(latest), ...nextStep(latest)] };
   });
   const last = await team.watch(options);
   return { data: last, view: () => statusView(last) };
 });
 
-function statusView({ now, session, agents, progress, run, runs }: TeamStatus): Block[] {
+function statusView(status: TeamStatus): Block[] {
+  return [...agentsView(status), ...runsView(status)];
+}
+
+function runsView({ run, runs }: TeamStatus): Block[] {
+  return runs.length > 0 ? runs.flatMap((each) => stagesView(each, run?.tasks)) : runView(run);
+}
+
+function agentsView({ now, session, agents, progress }: TeamStatus): Block[] {
   const since = (time: string): string => lasting(Date.parse(now) - Date.parse(time));
   const short = shortener(agents.map(({ task }) => task));
   const columns = process.stdout.isTTY && process.stdout.columns < WIDE ? 4 : 5;
@@ -41,7 +48,6 @@ function statusView({ now, session, agents, progress, run, runs }: TeamStatus): 
     ...(session ? [quiet(sessionLine(session))] : []),
     { head: ["AGENT", "STATE", "TASK", "ACTIVE", "UPTIME"].slice(0, columns), rows },
     [tally, blockers > 0 ? caution(`Blockers: ${blockers}`) : "Blockers: 0"],
-    ...(runs.length > 0 ? runs.flatMap((each) => stagesView(each, run?.tasks)) : runView(run)),
   ];
 }
 
