@@ -14,6 +14,7 @@ async function secondsToRun(url) {
   project.commit();
   const origin = `${project.root}.git`;
   project.git("clone", "--quiet", "--bare", ".", origin);
+  project.git("--git-dir", origin, "config", "receive.autogc", "false");
   project.git("remote", "add", "origin", origin);
   const env = { ...cleanEnvironment, SQUAD_REGISTRY_URL: url };
   const start = (cwd, ...args) => {

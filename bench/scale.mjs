@@ -1,8 +1,9 @@
 import { emptyRun, reduceRun } from "../packages/run/dist/index.js";
 import { conclude, nextSteps, RUN_LOG_VERSION, wantedJobs } from "../packages/run/dist/internal.js";
-import { figure } from "./support/index.mjs";
+import { figure, median } from "./support/index.mjs";
 
-// The run's real loop on a simulated clock: no git, no database and no network.
+// The run's real loop on a simulated clock: no git, no database and no network. The clock ticks in whole
+// minutes, so that the loop looks at many results at once.
 
 const [AGENTS, TASKS] = [1000, 20_000];
 const MINUTE = 60_000;
@@ -55,23 +56,27 @@ function simulate(badShare) {
       if (next() < badShare) bad.add(task);
       else bad.delete(task);
       const outcome = { kind: "delivered", onlyTests: false, remark: null };
-      // In whole minutes, so that the loop looks at many results at once.
       return [
         (5 + Math.floor(next() * 11)) * MINUTE,
         { ...NOTHING, outcome, work: { commit: task, base: "0" }, changed: true },
       ];
     }
     if (kind === "stack")
-      return [members.length * MERGE, { merged: members.map((id) => ({ task: id, commit: id })), conflicts: [] }];
-    if (kind === "land") return [1000, {}];
+      return [
+        Math.round((members.length * MERGE) / MINUTE) * MINUTE,
+        { merged: members.map((id) => ({ task: id, commit: id })), conflicts: [] },
+      ];
+    if (kind === "land") return [0, {}];
     return [VERIFY, { failure: kind === "verify" && members.some((id) => bad.has(id)) ? FAILURE : null }];
   }
 
-  const started = performance.now();
+  const choices = [];
   const surroundings = { overlap: (mine, theirs) => mine[0] === theirs[0] };
   append(plan());
   while (run.endedAt === null) {
+    const asked = performance.now();
     const steps = nextSteps(run, { ...surroundings, now });
+    if (steps.some(({ type }) => type === "attempt-started")) choices.push(performance.now() - asked);
     append(steps);
     if (steps.length > 0) continue;
     const wanted = new Map(wantedJobs(run).map((job) => [job.key, job]));
@@ -83,23 +88,21 @@ function simulate(badShare) {
       running.set(job.key, { job, endsAt: now + takes, result: { kind: job.kind, ...result } });
     }
     now = Math.min(...Array.from(running.values(), ({ endsAt }) => endsAt));
-    for (const [key, { job, endsAt, result }] of running) {
-      if (endsAt > now) continue;
-      running.delete(key);
-      append(conclude(run, job, result, now));
-    }
+    const ended = [...running.values()].filter(({ endsAt }) => endsAt === now);
+    for (const { job } of ended) running.delete(job.key);
+    append(ended.flatMap(({ job, result }) => conclude(run, job, result, now)));
   }
   if (run.tasks.some(({ state }) => state !== "merged")) throw new Error("Not every task was merged.");
-  return { now, spent, events: run.cursor, seconds: (performance.now() - started) / 1000 };
+  return { now, spent, events: run.cursor, choice: median(choices) };
 }
 
 for (const [name, badShare] of [
   ["no task fails", 0],
-  ["1 in 100 fails verify", 0.01],
+  ["1 in 1,000 fails verify", 0.001],
 ]) {
-  const { now, spent, events, seconds } = simulate(badShare);
+  const { now, spent, events, choice } = simulate(badShare);
   const busy = `the queue is busy for ${Math.round((100 * spent.queue) / now)}%`;
   const hours = `${(now / 60 / MINUTE).toFixed(1)} h; ${busy}`;
   figure(`${name}: time / the agents' least`, now / (spent.agents / AGENTS), { detail: hours });
-  figure(`${name}: the loop's own time`, seconds, { unit: "s", detail: `${events} events` });
+  figure(`${name}: choosing the next tasks`, choice, { unit: "ms", detail: `${events} events` });
 }

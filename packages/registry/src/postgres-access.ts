@@ -2,7 +2,7 @@ import type { TeamStore } from "./team-store.ts";
 
 /** A connection of its own to a store's server. It is made again after a loss, and fails only with a `RegistryError`. */
 export interface SqlConnection {
-  /** Runs `sql` as one transaction, and gives its rows. */
+  /** Runs `sql` as one transaction, and gives its rows. It may run twice if the connection is lost. */
   query(sql: string, values?: readonly unknown[]): Promise<unknown[]>;
   close(): Promise<void>;
 }

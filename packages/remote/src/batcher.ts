@@ -5,7 +5,7 @@ interface Waiting<Item> {
 }
 
 /**
- * Gives a function whose calls take turns. Those that come during a turn go together in the next. If a batch fails,
+ * Gives a function whose calls take turns. Those that come at once, or during a turn, go together. If a batch fails,
  * each of its items is tried alone, so that a bad one holds up no other.
  */
 export function batcher<Item>(handle: (items: Item[]) => Promise<void>): (item: Item) => Promise<void> {
@@ -23,7 +23,6 @@ export function batcher<Item>(handle: (items: Item[]) => Promise<void>): (item: 
   }
 
   async function drain(): Promise<void> {
-    isBusy = true;
     while (waiting.length > 0) {
       const batch = waiting;
       waiting = [];
@@ -35,6 +34,7 @@ export function batcher<Item>(handle: (items: Item[]) => Promise<void>): (item: 
   return (item) =>
     new Promise((resolve, reject) => {
       waiting.push({ item, resolve, reject });
-      if (!isBusy) void drain();
+      if (!isBusy) setImmediate(drain);
+      isBusy = true;
     });
 }

@@ -24,7 +24,7 @@ export class Transport {
   );
   readonly #fetch = batcher<{ run: RunPlace; commits: readonly string[] }>(async (wishes) => {
     const wanted = new Set(wishes.flatMap(({ commits }) => commits));
-    const missing = await this.remote.missing([...wanted].filter((commit) => !this.#here.has(commit)));
+    const missing = [...wanted].filter((commit) => !this.#here.has(commit));
     await this.remote.fetch(missing).catch(async () => {
       // A server that speaks only git's old protocol gives no commit by its id, unless a ref is at it.
       for (const run of new Map(wishes.map(({ run }) => [run.name, run])).values()) await this.fetchAll(run);

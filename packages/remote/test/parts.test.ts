@@ -18,7 +18,7 @@ test("calls that overlap share a batch, and a bad one holds up no other", async 
   });
   const results = await Promise.allSettled(["a", "b", "bad", "c"].map(call));
   expect(results.map(({ status }) => status)).toEqual(["fulfilled", "fulfilled", "rejected", "fulfilled"]);
-  expect(batches.slice(0, 2)).toEqual([["a"], ["b", "bad", "c"]]);
+  expect(batches).toEqual([["a", "b", "bad", "c"], ["a"], ["b"], ["bad"], ["c"]]);
 });
 
 test("decisions are written only inside their folder", () => {

@@ -2,7 +2,7 @@ import { CompiledQuery, Kysely } from "kysely";
 import type { SqlConnection } from "../postgres-access.ts";
 import type { Database } from "../sql/database.ts";
 import { type Format, migrate, versionOf } from "../sql/migrate.ts";
-import { writeTo } from "../sql/transactions.ts";
+import { despiteConflicts, writeTo } from "../sql/transactions.ts";
 import { parseAddress } from "./address.ts";
 import { ServerDriver } from "./server-driver.ts";
 
@@ -27,8 +27,12 @@ export async function serverHas(url: string, format: Format): Promise<boolean> {
 export async function connectToServer(url: string): Promise<SqlConnection> {
   const database = await serverAt(url);
   return {
-    query: (sql, values = []) =>
-      writeTo(database, async ({ db }) => (await db.executeQuery(CompiledQuery.raw(sql, [...values]))).rows),
+    query(sql, values = []): Promise<unknown[]> {
+      const run = async ({ db }: Database<unknown>): Promise<unknown[]> =>
+        (await db.executeQuery(CompiledQuery.raw(sql, [...values]))).rows;
+      // With values it is one statement, and so a transaction by itself, in a third of the round trips.
+      return values.length > 0 ? despiteConflicts(() => run(database)) : writeTo(database, run);
+    },
     close: () => database.db.destroy(),
   };
 }

@@ -57,7 +57,12 @@ export class RemoteAttempts {
   readonly #leftovers = new Map<string, Sending>();
   readonly #masker = createMasker({ environment: process.env });
 
-  constructor(private readonly parts: Parts) {}
+  readonly #isResumed: boolean;
+
+  constructor(private readonly parts: Parts) {
+    const { startedAt, lastDeliveryAt } = parts.current();
+    this.#isResumed = lastDeliveryAt > startedAt;
+  }
 
   async findLeftovers(): Promise<void> {
     const state = this.parts.current();
@@ -116,7 +121,7 @@ export class RemoteAttempts {
     const { run, tools, queue, dispatcher, refs, branches, pushEvery } = this.parts;
     const { signal } = watch;
     const job = { id: randomUUID(), queue: dispatcher.queueOf(request.agent) ?? "" };
-    const start = await branches.tipOf(request.task.branch);
+    const start = this.#isFirst(request) ? null : await branches.tipOf(request.task.branch);
     const hasBox = tools.hasBox(request.task.id);
     const message: AttemptJob = {
       type: "attempt",
@@ -229,6 +234,12 @@ export class RemoteAttempts {
       branches.unlock(task.branch);
       await branches.move(task.branch, await branches.tipOf(task.branch), commit);
     });
+  }
+
+  /** Such a task has no branch yet. */
+  #isFirst({ task, isFinished }: AttemptRequest): boolean {
+    const steps = taskOf(this.parts.current(), task.id)?.steps ?? [];
+    return !this.#isResumed && !isFinished && steps.filter(({ state }) => state !== "waiting").length === 1;
   }
 
   #keep(task: string, job: SentJob): void {

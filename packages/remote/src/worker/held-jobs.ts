@@ -86,7 +86,7 @@ export class HeldJobs {
       const served = await new JobRun(id, job, this.tools, signal).perform();
       this.served.push(served);
       options.onEvent?.({ type: "job-ended", ...served });
-      if (previousBranch) this.#track(workspaces.retire(previousBranch));
+      if (previousBranch) this.#track(workspaces.release(previousBranch));
     } finally {
       this.#interrupts.delete(id);
       this.#lastEndAt = performance.now();

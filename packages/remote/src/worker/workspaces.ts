@@ -1,17 +1,20 @@
 import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Branches } from "@squad/git";
+import { listBranchRefs } from "@squad/git/internal";
 import { openWorkspace, type Workspace } from "@squad/run/internal";
 import type { Transport } from "../transport.ts";
 import type { ServeOptions } from "./options.ts";
 
 const REFS = "refs/squad/";
+const RETIRED_TOGETHER = 20;
 
 /** A worker's worktrees, one set for each run, and the local branch that each job has until its work is pushed. */
 export class Workspaces {
   readonly #open = new Map<string, Promise<Workspace>>();
   /** By branch, the commit that was last pushed. */
   readonly #pushed = new Map<string, string>();
+  readonly #released: string[] = [];
   readonly #folder: string;
   readonly #branchFolder: string;
 
@@ -61,26 +64,37 @@ export class Workspaces {
     const workspace = this.#open.get(run);
     this.#open.delete(run);
     await (await workspace)?.close();
-    for (const branch of await this.branches.list(`${this.#branchFolder}/${run}`)) await this.retire(branch);
+    await this.#retire(await this.branches.list(`${this.#branchFolder}/${run}`));
   }
 
   async closeAll(): Promise<void> {
     for (const run of [...this.#open.keys()]) await this.close(run);
   }
 
-  /** Deletes a job's branch once the remote has all of it. */
-  async retire(branch: string): Promise<void> {
-    const tip = await this.branches.tipOf(branch);
-    if (tip === null) return;
-    try {
-      if (tip !== this.#pushed.get(branch)) await this.push(REFS + branch.slice(this.#branchFolder.length + 1), tip);
-    } catch (error) {
-      const fix = `The work stays on the branch ${branch}, and is pushed when this worker next starts.`;
-      this.options.onWarning?.(this.transport.unusable(error, fix).message);
-      return;
+  /** For a branch that its agent's worktree has left. They are deleted a few at a time. */
+  async release(branch: string): Promise<void> {
+    this.#released.push(branch);
+    if (this.#released.length >= RETIRED_TOGETHER) await this.#retire(this.#released.splice(0));
+  }
+
+  /** Deletes jobs' branches once the remote has all of each. */
+  async #retire(names: readonly string[]): Promise<void> {
+    const tips = new Map((await listBranchRefs(this.branches.repository)).map(({ ref, commit }) => [ref, commit]));
+    const safe: string[] = [];
+    for (const branch of names) {
+      const tip = tips.get(`refs/heads/${branch}`);
+      if (!tip) continue;
+      try {
+        if (tip !== this.#pushed.get(branch)) await this.push(REFS + branch.slice(this.#branchFolder.length + 1), tip);
+        this.#pushed.delete(branch);
+        safe.push(branch);
+      } catch (error) {
+        const fix = `The work stays on the branch ${branch}, and is pushed when this worker next starts.`;
+        this.options.onWarning?.(this.transport.unusable(error, fix).message);
+      }
     }
-    // Git refuses if a worktree that was kept has it checked out.
-    await this.branches.delete(branch).catch(() => {});
-    this.#pushed.delete(branch);
+    // Git leaves one that a kept worktree has checked out, and deletes the others.
+    if (safe.length > 0)
+      await this.branches.withWorktreeList(["branch", "--quiet", "-D", "--", ...safe]).catch(() => {});
   }
 }
