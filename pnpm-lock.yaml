@@ -256,6 +256,9 @@ importers:
       '@squad/config':
         specifier: workspace:^
         version: link:../../packages/config
+      '@squad/decisions':
+        specifier: workspace:^
+        version: link:../../packages/decisions
       '@squad/errors':
         specifier: workspace:^
         version: link:../../packages/errors
@@ -325,6 +328,9 @@ importers:
       diff:
         specifier: ^8.0.4
         version: 8.0.4
+      markdown-it:
+        specifier: ^15.0.3
+        version: 15.0.3
       picocolors:
         specifier: 1.1.1
         version: 1.1.1
@@ -437,6 +443,24 @@ importers:
       ajv:
         specifier: ^8.20.0
         version: 8.20.0
+
+  packages/decisions:
+    dependencies:
+      '@exodus/bytes':
+        specifier: ^1.16.0
+        version: 1.16.0
+      '@lezer/markdown':
+        specifier: ^1.8.3
+        version: 1.8.3
+      '@squad/errors':
+        specifier: workspace:^
+        version: link:../errors
+      '@squad/mask':
+        specifier: workspace:^
+        version: link:../mask
+      '@squad/undo':
+        specifier: workspace:^
+        version: link:../undo
 
   packages/errors: {}
 
@@ -620,6 +644,9 @@ importers:
       '@squad/config':
         specifier: workspace:^
         version: link:../config
+      '@squad/decisions':
+        specifier: workspace:^
+        version: link:../decisions
       '@squad/errors':
         specifier: workspace:^
         version: link:../errors
@@ -785,18 +812,15 @@ importers:
 
   packages/runtime:
     dependencies:
-      '@exodus/bytes':
-        specifier: ^1.16.0
-        version: 1.16.0
       '@github/copilot-sdk':
         specifier: 1.0.15
         version: 1.0.15
-      '@lezer/markdown':
-        specifier: ^1.8.3
-        version: 1.8.3
       '@squad/config':
         specifier: workspace:^
         version: link:../config
+      '@squad/decisions':
+        specifier: workspace:^
+        version: link:../decisions
       '@squad/errors':
         specifier: workspace:^
         version: link:../errors
@@ -818,9 +842,6 @@ importers:
       p-limit:
         specifier: ^6.2.0
         version: 6.2.0
-      proper-lockfile:
-        specifier: ^4.1.2
-        version: 4.1.2
       valibot:
         specifier: ^1.6.0
         version: 1.6.0(typescript@5.9.3)
@@ -828,9 +849,6 @@ importers:
         specifier: ^6.0.0
         version: 6.0.0
     devDependencies:
-      '@types/proper-lockfile':
-        specifier: ^4.1.4
-        version: 4.1.4
       '@types/write-file-atomic':
         specifier: ^4.0.3
         version: 4.0.3
@@ -2031,12 +2049,6 @@ packages:
   '@types/picomatch@4.0.3':
     resolution: {integrity: sha512-iG0T6+nYJ9FAPmx9SsUlnwcq1ZVRuCXcVEvWnntoPlrOpwtSTKNDC9uVAxTsC3PUvJ+99n4RpAcNgBbHX3JSnQ==}
 
-  '@types/proper-lockfile@4.1.4':
-    resolution: {integrity: sha512-uo2ABllncSqg9F1D4nugVl9v93RmjxF6LJzQLMLDdPaXCUIDPeOJ21Gbqi43xNKzBi/WQ0Q0dICqufzQbMjipQ==}
-
-  '@types/retry@0.12.5':
-    resolution: {integrity: sha512-3xSjTp3v03X/lSQLkczaN9UIEwJMoMCA1+Nb5HfbJEQWogdeQIyVtTvxPXDQjZ5zws8rFQfVfRdz03ARihPJgw==}
-
   '@types/semver@7.8.0':
     resolution: {integrity: sha512-1mAINjtQCXXeLkJ9ehXkwOcBpqtLxiVtKhpUf83DdRNdQKV0iXZpaHYqRr7nj+wvxuJzoAmAwXI+sCNMv1CzLQ==}
 
@@ -2980,9 +2992,6 @@ packages:
     engines: {node: '>=10.13.0'}
     hasBin: true
 
-  proper-lockfile@4.1.2:
-    resolution: {integrity: sha512-TjNPblN4BwAWMXU8s9AEz4JmQxnD1NNL7bNOY/AKUzyamc379FWASUhc/K1pL2noVb+XmZKLL68cjzLsiOAMaA==}
-
   publint@0.3.25:
     resolution: {integrity: sha512-WMMbn/d7JqRlfXQL/JUI4n5skC8cJ5WVr8/wT5mmiYWkUdENkZr1I5rgs2+dQPVRgoJd+JRYtB46MTsuDylw9g==}
     engines: {node: '>=18'}
@@ -3035,10 +3044,6 @@ packages:
   resolve-pkg-maps@1.0.0:
     resolution: {integrity: sha512-seS2Tj26TBVOC2NIc2rOe2y2ZO7efxITtLZcGSOnHHNOQ7CkiUBfw0Iw2ck6xkIhPwLhKNLS8BO+hEpngQlqzw==}
 
-  retry@0.12.0:
-    resolution: {integrity: sha512-9LkiTwjUh6rT555DtE9rTX+BKByPfrMzEAtnlEtdEwr3Nkffwiihqe2bWADg+OQRjt9gl6ICdmB/ZFDCGAtSow==}
-    engines: {node: '>= 4'}
-
   reusify@1.1.0:
     resolution: {integrity: sha512-g6QUff04oZpHs0eG5p83rFLhHeV00ug/Yf9nZM6fLeUrPguBTkTQOdpAWWspMh55TZfVQDPaN3NQJfbVRAxdIw==}
     engines: {iojs: '>=1.0.0', node: '>=0.10.0'}
@@ -3085,9 +3090,6 @@ packages:
 
   siginfo@2.0.0:
     resolution: {integrity: sha512-ybx0WO1/8bSBLEWXZvEd7gMW3Sn3JFlW3TvX1nREbDLRNQNaeNN8WK0meBwPdAaOI7TtRRRJn/Es1zhrrCHu7g==}
-
-  signal-exit@3.0.7:
-    resolution: {integrity: sha512-wnD2ZE+l+SPC/uoS0vXeE9L1+0wuaMqKlfz9AMUo38JsyLSBWSFcHR1Rri62LZc12vLr1gb3jl7iwQhgwpAbGQ==}
 
   signal-exit@4.1.0:
     resolution: {integrity: sha512-bzyZ1e88w9O1iNJbKnOlvYTrWPDl46O1bG0D3XInv+9tkPrxrN8jUUTiFlDkkmKWgn1M6CfIA13SuGqOa9Korw==}
@@ -4309,12 +4311,6 @@ snapshots:
 
   '@types/picomatch@4.0.3': {}
 
-  '@types/proper-lockfile@4.1.4':
-    dependencies:
-      '@types/retry': 0.12.5
-
-  '@types/retry@0.12.5': {}
-
   '@types/semver@7.8.0': {}
 
   '@types/which@3.0.4': {}
@@ -5206,12 +5202,6 @@ snapshots:
 
   prettier@2.8.8: {}
 
-  proper-lockfile@4.1.2:
-    dependencies:
-      graceful-fs: 4.2.12
-      retry: 0.12.0
-      signal-exit: 3.0.7
-
   publint@0.3.25:
     dependencies:
       '@publint/pack': 0.1.7
@@ -5261,8 +5251,6 @@ snapshots:
   resolve-from@5.0.0: {}
 
   resolve-pkg-maps@1.0.0: {}
-
-  retry@0.12.0: {}
 
   reusify@1.1.0: {}
 
@@ -5345,8 +5333,6 @@ snapshots:
   shebang-regex@3.0.0: {}
 
   siginfo@2.0.0: {}
-
-  signal-exit@3.0.7: {}
 
   signal-exit@4.1.0: {}
 

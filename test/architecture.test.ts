@@ -23,7 +23,8 @@ const ARROWS: Record<string, string[]> = {
   hygiene: ["formats", "registry", "git", "undo", "progress-hooks"],
   team: ["formats", "run", "registry", "git"],
   scaffold: ["config", "git", "undo", "progress-hooks"],
-  runtime: ["config", "team"],
+  decisions: ["undo"],
+  runtime: ["config", "team", "decisions"],
   project: [
     "git",
     "undo",
@@ -37,6 +38,7 @@ const ARROWS: Record<string, string[]> = {
     "hygiene",
     "team",
     "scaffold",
+    "decisions",
     "runtime",
   ],
   mcp: ["hygiene", "team", "project"],

@@ -1,11 +1,10 @@
 import { join } from "node:path";
 import { type CompiledTeam, layoutOf, type Provider } from "@squad/config";
+import { createMask, type Mask, readText } from "@squad/decisions/internal";
 import { messageOf } from "@squad/errors";
 import { Memory } from "./agents/memory.ts";
 import type { Emit, TeamEvent } from "./events.ts";
-import { readText } from "./files/text-file.ts";
 import { Lockouts } from "./guards/lockouts.ts";
-import { createMask, type Mask } from "./guards/masking.ts";
 import { appendEvent } from "./records/event-log.ts";
 import { addUsage, type Usage } from "./records/metrics.ts";
 import { resolveProvider, secretsOf } from "./sdk/connections.ts";

@@ -1,6 +1,8 @@
 import { setMaxListeners } from "node:events";
 import { type CompiledTeam, routeRequest } from "@squad/config";
+import { RuntimeError } from "@squad/decisions";
 import { messageOf } from "@squad/errors";
+import { isWithin } from "@squad/paths";
 import pLimit, { type LimitFunction } from "p-limit";
 import { Member, type TurnResult } from "./agents/member.ts";
 import { agentRole, COORDINATOR, coordinatorRole } from "./agents/roles.ts";
@@ -8,10 +10,9 @@ import { delegateTool } from "./agents/team-tools.ts";
 import { type ConfirmCommand, type Workplace, workplaceAt } from "./agents/workplace.ts";
 import { Crew, type TeamOptions } from "./crew.ts";
 import type { RequestStatus } from "./events.ts";
-import { covers, type Lockout } from "./guards/lockouts.ts";
+import type { Lockout } from "./guards/lockouts.ts";
 import type { Ledger, Recording } from "./guards/turn-changes.ts";
 import { SavedSessions } from "./records/saved-sessions.ts";
-import { RuntimeError } from "./runtime-error.ts";
 import { stopped } from "./sdk/faults.ts";
 
 const LONGEST_REQUEST = 1_000_000;
@@ -114,7 +115,7 @@ class RunningTeam implements LiveTeam {
   async unlock(scope = ""): Promise<Lockout[]> {
     const path = scope.replace(/^\.(\/|$)|\/$/g, "");
     const chosen = (lockout: Lockout): boolean =>
-      covers(path, lockout.path) || lockout.author === scope.replace(/^@/, "");
+      isWithin(path, lockout.path) || lockout.author === scope.replace(/^@/, "");
     return (await this.workplace.crew.lockouts?.lift(chosen)) ?? [];
   }
 

@@ -1,6 +1,6 @@
 import { chmodSync } from "node:fs";
 import { PassThrough } from "node:stream";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { isRunning, tempProject } from "#testing";
 import { startTeam } from "../src/index.ts";
 import { modelFault } from "../src/sdk/faults.ts";
@@ -8,7 +8,6 @@ import { findGitHubToken } from "../src/sdk/login.ts";
 import { RuntimeProcess } from "../src/sdk/runtime-process.ts";
 import { call, KEY, ownTeam, pause, sharedTeam, shell } from "./support.ts";
 
-const TIMEOUT = 2500;
 const fault = (t) =>
   t
     .of("error")
@@ -22,7 +21,7 @@ async function pidsIn(project, file) {
 
 describe("in one runtime", () => {
   const t = sharedTeam({
-    config: { coordinator: { responseTimeout: TIMEOUT, maxSteps: 8 } },
+    config: { coordinator: { maxSteps: 8 } },
     options: { allowShell: true },
   });
 
@@ -59,28 +58,6 @@ describe("in one runtime", () => {
         .join(""),
     ).toBe("a whole answer");
     expect(t.of("warning")[0].message).toContain("Trying again");
-  });
-
-  test("silence ends the turn, and the agent with it", async () => {
-    let replyLate: (step: object) => void;
-    const late = new Promise((resolve) => {
-      replyLate = resolve;
-    });
-    expect(await t.ask("@dev go", () => late)).toMatchObject({ status: "failed" });
-    expect(fault(t)).toMatch(/^timeout: .*2\.5 s.*responseTimeout/);
-    replyLate(call("create", { path: "late.txt", file_text: "x" }));
-    expect(await t.ask("@dev go")).toMatchObject({ status: "completed" });
-    expect(t.project.has("late.txt")).toBe(false);
-  });
-
-  test("a slow stream, a slow tool and a slow delegation are no silence", async () => {
-    const delegations = ["dev", "rev"].map((agent) => ["delegate", { agent, task: "go" }]);
-    const answer = await t.ask("go", {
-      boss: [{ tools: delegations }],
-      dev: [shell(`sleep ${(TIMEOUT + 500) / 1000}`)],
-      rev: [{ text: Array(10).fill("word "), pause: TIMEOUT / 8 }],
-    });
-    expect([answer.status, fault(t)]).toEqual(["completed", ""]);
   });
 
   test("an endless tool loop is stopped", async () => {
@@ -123,16 +100,6 @@ describe("in one runtime", () => {
     }
   });
 
-  test("a command left in the background does not hold the turn for ever", async () => {
-    const answer = await t.ask("@dev go", { dev: [sleeper("server.pid", { mode: "async", initial_wait: 1 })] });
-    expect(answer).toMatchObject({ status: "completed", text: "dev is done" });
-    expect(t.of("warning")[0].message).toContain("background");
-    const [command] = await pidsIn(t.project, "server.pid");
-    await expect.poll(() => isRunning(command)).toBe(false);
-    expect(await t.ask("@dev go on", { dev: [{ text: "own answer" }] })).toMatchObject({ text: "own answer" });
-    expect(t.of("spawn")).toEqual([]);
-  });
-
   test("a killed runtime is noticed, leaves no command behind, and is replaced", async () => {
     const asked = t.ask("@dev BEFORE-THE-CRASH", { dev: [sleeper("crash.pid")] });
     const [command, runtime] = await pidsIn(t.project, "crash.pid");
@@ -160,6 +127,75 @@ describe("in one runtime", () => {
       message: expect.stringMatching(/gh auth login[\s\S]*provider/),
     });
     await expect(startTeam({ ...common, env: {} })).rejects.toThrow("MODEL_KEY");
+  });
+});
+
+describe("with a clock that the test moves", () => {
+  const TIMEOUT = 100_000;
+  const t = sharedTeam({ config: { coordinator: { responseTimeout: TIMEOUT } }, options: { allowShell: true } });
+  const timers = new Map();
+  let now = 0;
+  /** Only the turn's own timer is held, so that a slow machine is never taken for a silent model. */
+  beforeAll(() => {
+    const [set, clear] = [setTimeout, clearTimeout];
+    vi.stubGlobal("setTimeout", (run, delay, ...rest) => {
+      if (delay !== TIMEOUT) return set(run, delay, ...rest);
+      timers.set(run, now + delay);
+      return run;
+    });
+    vi.stubGlobal("clearTimeout", (timer) => timers.delete(timer) || clear(timer));
+    return () => void vi.unstubAllGlobals();
+  });
+  function pass(milliseconds) {
+    now += milliseconds;
+    for (const [run, due] of [...timers]) if (due <= now && timers.delete(run)) run();
+  }
+  const until = (isSo) => expect.poll(isSo, { timeout: 60_000 }).toBeTruthy();
+
+  test("silence ends the turn, and the agent with it", async () => {
+    let replyLate: (step: object) => void;
+    const asked = t.ask("@dev go", () => new Promise((resolve) => (replyLate = resolve)));
+    await until(() => replyLate);
+    await until(() => pass(TIMEOUT) ?? fault(t));
+    expect(await asked).toMatchObject({ status: "failed" });
+    expect(fault(t)).toMatch(/^timeout: .*100 s.*responseTimeout/);
+    replyLate(call("create", { path: "late.txt", file_text: "x" }));
+    expect(await t.ask("@dev go")).toMatchObject({ status: "completed" });
+    expect(t.project.has("late.txt")).toBe(false);
+  });
+
+  test("a slow stream is no silence", async () => {
+    const passOnEachPiece = (event) => void (t.events.push(event) && event.type === "delta" && pass(TIMEOUT * 0.4));
+    await t.restart({ onEvent: passOnEachPiece });
+    const start = now;
+    const answer = await t.ask("@dev go", { dev: [{ text: Array(10).fill("A line.\n"), pause: 20 }] });
+    expect([answer.status, now - start > TIMEOUT]).toEqual(["completed", true]);
+    await t.restart();
+  });
+
+  test("a slow tool and a slow delegation are no silence", async () => {
+    const asked = t.ask("go", {
+      boss: [call("delegate", { agent: "dev", task: "go" })],
+      dev: [shell("echo $$ > slow.pid; until [ -e go ]; do sleep 0.05; done")],
+    });
+    await pidsIn(t.project, "slow.pid");
+    pass(TIMEOUT * 2);
+    t.project.write("go", "");
+    expect([(await asked).status, fault(t)]).toEqual(["completed", ""]);
+  });
+
+  test("a command left in the background does not hold the turn for ever", async () => {
+    const asked = t.ask("@dev go", { dev: [sleeper("server.pid", { mode: "async", initial_wait: 1 })] });
+    const [command] = await pidsIn(t.project, "server.pid");
+    await until(() => t.of("message").length > 0);
+    // The runtime says that the model is idle just after its last message.
+    await pause(1500);
+    await until(() => pass(TIMEOUT) ?? t.of("done").length > 0);
+    expect(await asked).toMatchObject({ status: "completed", text: "dev is done" });
+    expect(t.of("warning")[0].message).toContain("background");
+    await until(() => !isRunning(command));
+    expect(await t.ask("@dev go on", { dev: [{ text: "own answer" }] })).toMatchObject({ text: "own answer" });
+    expect(t.of("spawn")).toEqual([]);
   });
 });
 
@@ -198,6 +234,16 @@ test("a login is taken from the environment, else from gh", async () => {
   chmodSync(`${root}/gh`, 0o755);
   expect(await findGitHubToken({ PATH: root, GH_TOKEN: " ", GITHUB_TOKEN: "from-env" })).toBe("from-env");
   expect(await findGitHubToken({ PATH: root })).toBe("from gh auth token");
+});
+
+test("a classic token is passed over, also where gh would give it back", async () => {
+  const { root } = tempProject({ gh: '#!/bin/sh\necho "${GITHUB_TOKEN:-$STORED}"' }, { git: false });
+  chmodSync(`${root}/gh`, 0o755);
+  const env = { PATH: root, GITHUB_TOKEN: "ghp_classic" };
+  expect(await findGitHubToken({ ...env, COPILOT_GITHUB_TOKEN: "ghp_too", GH_TOKEN: "gho_fine" })).toBe("gho_fine");
+  expect(await findGitHubToken({ ...env, STORED: "gho_stored" })).toBe("gho_stored");
+  for (const only of [env, { PATH: root, STORED: "ghp_stored" }])
+    await expect(findGitHubToken(only)).rejects.toThrow("classic GitHub token");
 });
 
 test("a refused Copilot login says how to renew it", () => {

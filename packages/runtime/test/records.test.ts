@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { loadTeam } from "@squad/config";
+import { readEntries } from "@squad/decisions/internal";
 import { expect, test } from "vitest";
 import { tempProject } from "#testing";
 import { MEMORY_BUDGET, Memory } from "../src/agents/memory.ts";
 import { agentMessage } from "../src/agents/system-message.ts";
-import { readEntries } from "../src/decisions/entries.ts";
 import { readEvents, readUsage } from "../src/index.ts";
 import { appendEvent } from "../src/records/event-log.ts";
 import { addUsage } from "../src/records/metrics.ts";

@@ -93,7 +93,8 @@ describe("a team", () => {
     vi.restoreAllMocks();
     syncBuiltinESMExports();
     expect(t.of("spawn").map(({ agent }) => agent)).toEqual(["coordinator", "rev"]);
-    expect(duringSpawn.filter((path) => path.startsWith(t.project.root))).toEqual([]);
+    const isLock = (path) => path.startsWith(t.project.path(".squad/.state/locks"));
+    expect(duringSpawn.filter((path) => path.startsWith(t.project.root) && !isLock(path))).toEqual([]);
     expect(reads).toContain(t.project.path(".squad/decisions/active.md"));
     expect(t.model.seenBy("boss")).toContain("TEAM-PROSE");
   });
@@ -348,6 +349,23 @@ test.each([
   expect(t.of("decision")).toMatchObject([{ agent: "dev", title: "Use UTC" }]);
   expect(t.of("delta").at(-1)).toMatchObject({ agent: "coordinator", text: "done." });
   expect(t.of("usage")[0]).toMatchObject({ model: "boss", inputTokens: 100, outputTokens: 10 });
+});
+
+test("a deployment is called by its own name, with the parameters of the model behind it", async () => {
+  const provider = { type: "azure", baseUrl: "${MODEL_ORIGIN}", modelId: "gpt-5", bearerToken: "${TOKEN}" };
+  const t = await ownTeam({ config: { provider }, env: { TOKEN: "a-bearer-token\r\n" } });
+  await t.ask("@dev go", { dev: [{ status: 400, text: "Unsupported parameter: 'top_p' for a-bearer-token" }] });
+  expect(t.model.requests[0]).toMatchObject({ model: "dev", headers: { authorization: "Bearer a-bearer-token" } });
+  expect(t.model.requests[0]).not.toHaveProperty("top_p");
+  expect(t.of("error")[0].message).toMatch(/for \[squad-masked:secret\].*provider\.modelId/);
+});
+
+test("wireModel renames the model that modelId names, and maxOutputTokens bounds a reply", async () => {
+  const named = { modelId: "dev", wireModel: "tuned", maxOutputTokens: 777 };
+  const t = await ownTeam({ config: { provider: { type: "anthropic", baseUrl: "${MODEL_ORIGIN}", ...named } } });
+  await t.ask("@dev go");
+  await t.ask("@rev go");
+  expect(t.model.requests).toMatchObject([{ model: "tuned", max_tokens: 777 }, { model: "rev" }]);
 });
 
 test("the Responses API is called with the key, and no credential of a server shows in its failure", async () => {

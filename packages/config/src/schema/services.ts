@@ -11,6 +11,7 @@ export const providerSchema = v.pipe(
     ),
     baseUrl: required(url("https", "http"), "Where the API is."),
     apiKey: key(v.string("text"), 'Its key, best given as "${VAR}".'),
+    bearerToken: key(v.string("text"), 'A token for the Authorization header, in place of a key. Best as "${VAR}".'),
     headers: key(strings, "Further headers for each request."),
     wireApi: key(oneOf("completions", "responses"), 'For openai and azure. Default "completions".'),
     azure: key(
@@ -18,6 +19,9 @@ export const providerSchema = v.pipe(
       "For azure.",
     ),
     maxPromptTokens: key(wholeNumber(1), "The model's context size, if it is not 128,000 tokens."),
+    maxOutputTokens: key(wholeNumber(1), "The most tokens in one reply."),
+    modelId: key(text("a model's name"), 'The well-known model that it serves, such as "gpt-5".'),
+    wireModel: key(text("a model's name"), "The provider's own name for that model, such as an Azure deployment."),
   }),
   v.check(
     ({ type, azure }) => !azure || type === "azure",

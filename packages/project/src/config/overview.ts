@@ -1,4 +1,4 @@
-import { openDecisionLog } from "@squad/runtime";
+import { openDecisionLog } from "@squad/decisions";
 import type { Context } from "../context.ts";
 import { linksDespiteBeads } from "../team/beads-export.ts";
 

@@ -104,7 +104,7 @@ async function takeStartLock(folder: string, stop: AbortSignal | undefined): Pro
 
 async function mergeDecisions(context: Context, root: string): Promise<void> {
   const project = context.project();
-  const { openDecisionLog } = await import("@squad/runtime");
+  const { openDecisionLog } = await import("@squad/decisions");
   const scrub = project.hasConfig() ? (await project.config()).hooks.piiScrubbing : true;
   makeIgnoredFolder(context.layout.state);
   const { skipped } = await openDecisionLog({ root, stateFolder: context.layout.state, scrub }).mergeInbox();

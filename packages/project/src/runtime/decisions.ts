@@ -1,4 +1,3 @@
-import { makeIgnoredFolder } from "@squad/git";
 import {
   type ArchivePlan,
   type Decision,
@@ -7,7 +6,8 @@ import {
   type NewDecision,
   openDecisionLog,
   type Recorded,
-} from "@squad/runtime";
+} from "@squad/decisions";
+import { makeIgnoredFolder } from "@squad/git";
 import { type ApplyResult, type ChangePlan, planId } from "@squad/undo";
 import type { Context } from "../context.ts";
 

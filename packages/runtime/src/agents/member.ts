@@ -4,7 +4,7 @@ import { messageOf } from "@squad/errors";
 import type { EventBody } from "../events.ts";
 import { type GuardedTurn, guardTools } from "../guards/tool-guard.ts";
 import { type Ledger, TurnChanges } from "../guards/turn-changes.ts";
-import { serversFor } from "../sdk/connections.ts";
+import { providerFor, serversFor } from "../sdk/connections.ts";
 import { Conversation } from "../sdk/conversation.ts";
 import { stopped, type TurnFault } from "../sdk/faults.ts";
 import { Narrator } from "../sdk/narrator.ts";
@@ -139,9 +139,10 @@ export class Member {
       bufferExhaustionThreshold: Math.max(0.95, compactionThreshold),
     };
     const standsAlone = role.isCoordinator || (provider?.maxPromptTokens ?? SMALL_CONTEXT) < SMALL_CONTEXT;
+    const model = resolveEnv(role.model, "model", crew.env) ?? undefined;
     return {
-      model: resolveEnv(role.model, "model", crew.env) ?? undefined,
-      provider: provider ?? undefined,
+      model,
+      provider: provider ? providerFor(provider, model) : undefined,
       gitHubToken: token,
       workingDirectory: role.fence.folder,
       streaming: true,

@@ -1,10 +1,16 @@
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
+import {
+  appendParagraph,
+  dayOf,
+  decode,
+  isMisread,
+  type Mask,
+  readBytes,
+  readText,
+  withLock,
+} from "@squad/decisions/internal";
 import writeFileAtomic from "write-file-atomic";
-import { dayOf } from "../decisions/archive.ts";
-import { withLock } from "../files/lock.ts";
-import { appendParagraph, decode, isMisread, readBytes, readText } from "../files/text-file.ts";
-import type { Mask } from "../guards/masking.ts";
 
 export const MEMORY_BUDGET = 16_000;
 export const LONGEST_NOTE = 4000;

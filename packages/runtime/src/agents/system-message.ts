@@ -1,6 +1,6 @@
 import type { CompiledAgent, CompiledTeam } from "@squad/config";
-import { ACTIVE } from "../decisions/archive.ts";
-import { type Decision, renderEntry } from "../decisions/entries.ts";
+import type { Decision } from "@squad/decisions";
+import { ACTIVE, renderEntry } from "@squad/decisions/internal";
 import { MEMORY_BUDGET, newestPart } from "./memory.ts";
 
 /** In characters, for a model with the usual context. All but the charter shrink for a smaller one. */

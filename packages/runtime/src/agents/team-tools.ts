@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import type { Tool, ToolResultObject } from "@github/copilot-sdk";
 import type { CompiledAgent } from "@squad/config";
+import type { NewDecision, Recorded } from "@squad/decisions";
+import type { Mask } from "@squad/decisions/internal";
 import { messageOf } from "@squad/errors";
 import { toJsonSchema } from "@valibot/to-json-schema";
 import * as v from "valibot";
-import type { NewDecision, Recorded } from "../decisions/decision-log.ts";
 import type { Fence } from "../guards/fence.ts";
 import type { Lockouts } from "../guards/lockouts.ts";
-import type { Mask } from "../guards/masking.ts";
 import { LONGEST_NOTE, type Memory } from "./memory.ts";
 
 /** One of Squad's own tools, before it is given to a session. */

@@ -1,7 +1,7 @@
 import type { Crew } from "../crew.ts";
-import { SharedDecisions } from "../decisions/shared-decisions.ts";
 import type { TurnChanges } from "../guards/turn-changes.ts";
 import type { SavedSessions } from "../records/saved-sessions.ts";
+import { SharedDecisions } from "./shared-decisions.ts";
 
 /** Asks the user whether an agent may run a command. `signal` aborts when the answer is no longer needed. */
 export type ConfirmCommand = (question: { agent: string; command: string; signal: AbortSignal }) => Promise<boolean>;

@@ -1,7 +1,7 @@
 import { lstatSync, readlinkSync, realpathSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { INBOX } from "../decisions/inbox.ts";
-import { isMissing } from "../files/text-file.ts";
+import { basename, dirname, isAbsolute, join, resolve, sep } from "node:path";
+import { INBOX, isMissing } from "@squad/decisions/internal";
+import { projectPath } from "@squad/paths";
 
 const PROTECTED = [".git", ".squad"];
 
@@ -48,8 +48,8 @@ export class Fence {
 
   locate(path: string): Target {
     const real = this.realPath(path);
-    if (!holds(this.folder, real)) throw this.outside(path);
-    const inside = relative(this.folder, real).split(sep).join("/");
+    const inside = projectPath(this.folder, real);
+    if (inside === null) throw this.outside(path);
     return { real, path: inside, inInbox: inside.startsWith(`${INBOX}/`) };
   }
 
@@ -66,8 +66,7 @@ export class Fence {
 }
 
 function holds(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== ".." && !isAbsolute(way);
+  return projectPath(folder, path) !== null;
 }
 
 /** Where a write to `path` would land, also when the file, its folders or a link's target do not exist yet. */

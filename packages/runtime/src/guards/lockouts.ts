@@ -1,5 +1,6 @@
+import { isWithin } from "@squad/paths";
 import * as v from "valibot";
-import { StateFile } from "../files/state-file.ts";
+import { StateFile } from "../records/state-file.ts";
 
 const Lockout = v.object({ path: v.string(), author: v.string(), reviewer: v.string(), reason: v.string() });
 const Authorship = v.object({ path: v.string(), author: v.string() });
@@ -48,7 +49,7 @@ export class Lockouts {
   async reject({ paths, reviewer, reason, author }: Rejection): Promise<Lockout[]> {
     const authors = this.authors.read();
     const added = paths.flatMap((path) => {
-      const written = authors.filter((file) => covers(path, file.path));
+      const written = authors.filter((file) => isWithin(path, file.path));
       const files = written.length === 0 && author ? [{ path, author }] : written;
       return files.map((file) => ({ ...file, reviewer, reason }));
     });
@@ -64,7 +65,7 @@ export class Lockouts {
       ...all.filter(({ path }) => !paths.includes(path)),
       ...paths.map((path) => ({ path, author })),
     ]);
-    await this.lift((lockout) => lockout.author !== author && paths.some((path) => covers(lockout.path, path)));
+    await this.lift((lockout) => lockout.author !== author && paths.some((path) => isWithin(lockout.path, path)));
   }
 
   /** Gives the lockouts that it lifted. */
@@ -73,9 +74,4 @@ export class Lockouts {
     if (lifted.length > 0) await this.lockouts.update((all) => all.filter((lockout) => !chosen(lockout)));
     return lifted;
   }
-}
-
-/** Whether `path` is `scope` or lies under it. The empty scope is the whole folder. */
-export function covers(scope: string, path: string): boolean {
-  return scope === "" || path === scope || path.startsWith(`${scope}/`);
 }

@@ -5,13 +5,13 @@ import type {
   ToolResultObject,
 } from "@github/copilot-sdk";
 import type { CompiledTeam } from "@squad/config";
+import { countMasks, type Mask } from "@squad/decisions/internal";
 import { messageOf } from "@squad/errors";
 import { unmaskable } from "../sdk/faults.ts";
 import { isShellTool } from "../sdk/tool-names.ts";
 import type { Turn } from "../sdk/turn.ts";
 import { type Fence, Refused } from "./fence.ts";
 import { writesOf } from "./file-writes.ts";
-import { countMasks, type Mask } from "./masking.ts";
 import { judgeCommand } from "./shell-policy.ts";
 import { maskRefusal, type TurnChanges } from "./turn-changes.ts";
 

@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { readText } from "../files/text-file.ts";
+import { countMasks, readText } from "@squad/decisions/internal";
+import { isWithin } from "@squad/paths";
 import { allows } from "../sdk/tool-names.ts";
 import { type Fence, Refused, type Target } from "./fence.ts";
 import type { FileWrite } from "./file-writes.ts";
-import { covers, type Lockouts } from "./lockouts.ts";
-import { countMasks } from "./masking.ts";
+import type { Lockouts } from "./lockouts.ts";
 
 /** Keeps what files held, so that changes can be undone. `trash.record()` of `@squad/undo` gives one. */
 export interface Recording {
@@ -133,7 +133,7 @@ export class TurnChanges {
         `${path} is a hard link, so a write would change it in other places too. Leave it, or ask the user to replace it with a copy.`,
       );
     }
-    const lockout = lockouts?.list().find((lockout) => lockout.author === agent && covers(lockout.path, path));
+    const lockout = lockouts?.list().find((lockout) => lockout.author === agent && isWithin(lockout.path, path));
     if (lockout) {
       throw new Refused(
         `You are locked out of ${path}: ${lockout.reviewer} rejected your work on it (${lockout.reason}). Another agent must revise it, or the user can lift this with /unlock.`,

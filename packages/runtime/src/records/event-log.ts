@@ -1,9 +1,9 @@
 import { appendFileSync, existsSync, mkdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { RuntimeError } from "@squad/decisions";
+import { isMissing, readText } from "@squad/decisions/internal";
 import * as v from "valibot";
 import type { TeamEvent } from "../events.ts";
-import { isMissing, readText } from "../files/text-file.ts";
-import { RuntimeError } from "../runtime-error.ts";
 
 const VERSION = 1;
 const NAME = "orchestration.log";

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import type { TokenUsage } from "../events.ts";
-import { StateFile } from "../files/state-file.ts";
+import { StateFile } from "./state-file.ts";
 
 /** The totals of one agent on one model. */
 export interface Usage extends TokenUsage {

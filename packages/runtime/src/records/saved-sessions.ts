@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { StateFile } from "../files/state-file.ts";
+import { StateFile } from "./state-file.ts";
 
 const Row = v.object({ agent: v.nullable(v.string()), id: v.string(), pid: v.number() });
 type Row = v.InferOutput<typeof Row>;

@@ -10,7 +10,16 @@ const SECRET_NAME = /auth|key|token|secret|passw|cookie|credential/i;
 /** A key from a file with CRLF line ends keeps its `\r`, which no HTTP header may hold. */
 export function resolveProvider(written: Provider, env: NodeJS.ProcessEnv): Provider {
   const provider = resolveEnv(written, "provider", env);
-  return { ...provider, apiKey: provider.apiKey?.trim() };
+  return { ...provider, apiKey: provider.apiKey?.trim(), bearerToken: provider.bearerToken?.trim() };
+}
+
+/**
+ * The runtime applies `modelId` and `wireModel` only to a session whose model is one of the two, and needs both to
+ * tell a deployment's name from a model's. Another model is called by its own name.
+ */
+export function providerFor(provider: Provider, model: string | undefined): Provider {
+  const { modelId, wireModel = model } = provider;
+  return modelId && wireModel ? { ...provider, wireModel } : provider;
 }
 
 /** The servers that `tools` leaves any use for. A server that an agent cannot call is not started. */
@@ -34,7 +43,7 @@ export function serversFor(
 export function secretsOf({ provider, agents }: CompiledTeam, env: NodeJS.ProcessEnv): string[] {
   const servers = agents.flatMap(({ mcpServers }) => Object.values(mcpServers));
   const settings = [
-    { key: provider?.apiKey ?? "" },
+    { key: provider?.apiKey ?? "", token: provider?.bearerToken ?? "" },
     provider?.headers,
     ...servers.map((server) => (server.type === "stdio" ? server.env : server.headers)),
   ];

@@ -48,7 +48,7 @@ export function modelFault({ errorType, statusCode, message }: ModelFailure, { p
   const status = statusCode ? ` (HTTP ${statusCode})` : "";
   if (errorType === "authentication" || errorType === "authorization" || statusCode === 401 || statusCode === 403) {
     const fix = provider
-      ? "Check provider.apiKey in the config, and that the key may use this model."
+      ? `Check provider.${provider.bearerToken ? "bearerToken" : "apiKey"} in the config, and that it may use this model.`
       : "Check that the account has a Copilot plan, and run `gh auth login` or renew the token.";
     return new TurnFault("authentication", `${server} refused the ${provider ? "key" : "login"}${status}. ${fix}`);
   }
@@ -71,11 +71,24 @@ export function modelFault({ errorType, statusCode, message }: ModelFailure, { p
     );
   }
   if (statusCode && statusCode >= 400) {
-    const fix = "Check that the model can call tools, and set provider.maxPromptTokens if its context is small.";
-    return new TurnFault("provider", `${server} rejected the request${status}: ${said}. ${fix}`);
+    return new TurnFault(
+      "provider",
+      `${server} rejected the request${status}: ${said}. ${rejectionFix(said, provider)}`,
+    );
   }
   const fix = provider ? "Check that it is running, and check provider.baseUrl and the network." : "Check the network.";
   return new TurnFault("provider", `${server} gave no complete reply: ${said}. ${fix}`);
+}
+
+function rejectionFix(said: string, provider: Provider | null): string {
+  if (!provider) return "Check that the model can call tools, and that your Copilot plan includes it.";
+  const nameTheModel = 'provider.modelId to the model behind the name, such as "gpt-5"';
+  if (/temperature|top_p|_penalty|reasoning_effort|unsupported (parameter|value)/i.test(said))
+    return `The runtime chooses such parameters by the model's name. Set ${nameTheModel}.`;
+  if (/context|too long|too many tokens/i.test(said))
+    return "Set provider.maxPromptTokens below the model's context size.";
+  if (/max_(output_|completion_)?tokens/i.test(said)) return "Set provider.maxOutputTokens to what the model allows.";
+  return `Check that the model can call tools. For a deployment or another name of your own, set ${nameTheModel}.`;
 }
 
 export function briefly(message: string): string {

@@ -1,8 +1,8 @@
 import type { SessionEvent } from "@github/copilot-sdk";
+import type { Mask } from "@squad/decisions/internal";
 import { MaskedStream } from "@squad/mask";
 import type { EventBody } from "../events.ts";
 import { writesOf } from "../guards/file-writes.ts";
-import type { Mask } from "../guards/masking.ts";
 
 const LONGEST_SUMMARY = 200;
 // It blames the user for every refusal, and the reason that follows it says who refused.

@@ -1,8 +1,8 @@
 import { setMaxListeners } from "node:events";
 import { createRequire } from "node:module";
 import type { CopilotClient } from "@github/copilot-sdk";
+import { RuntimeError } from "@squad/decisions";
 import { type Reaper, startReaper } from "@squad/processes";
-import { RuntimeError } from "../runtime-error.ts";
 
 const PING_EVERY_MS = 500;
 const PING_PATIENCE_MS = 30_000;

@@ -71,7 +71,7 @@ async function closeTeam(project: Project, team: LiveTeam, front: Front, hurry: 
 
 /** Node aborts if it exits and cannot reset its terminal, so Squad ends by the signal instead, once all is closed. */
 function hangUp(): void {
-  // The file-lock library listens for it too, and would swallow it.
+  // Libraries that clean up on exit listen for it too, and would swallow it.
   process.removeAllListeners("SIGHUP");
   process.kill(process.pid, "SIGHUP");
 }

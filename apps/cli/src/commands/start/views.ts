@@ -1,5 +1,6 @@
 import type { CompiledTeam } from "@squad/config";
-import type { Decision, Lockout, TeamEvent, Usage } from "@squad/runtime";
+import type { Decision } from "@squad/decisions";
+import type { Lockout, TeamEvent, Usage } from "@squad/runtime";
 import { type Block, bad, caution, good, quiet, type Span } from "../../output/blocks.ts";
 import { count } from "../../output/words.ts";
 

@@ -1,8 +1,7 @@
+import type { Decision, NewDecision, Recorded } from "@squad/decisions";
+import { DecisionLog, type Mask, readEntries } from "@squad/decisions/internal";
 import { messageOf } from "@squad/errors";
 import type { Emit } from "../events.ts";
-import type { Mask } from "../guards/masking.ts";
-import { DecisionLog, type NewDecision, type Recorded } from "./decision-log.ts";
-import { type Decision, readEntries } from "./entries.ts";
 
 interface SharingOptions {
   /** The working folder. */

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
-import { decode, encodeLike, isMisread, paragraphAfter, readBytes } from "../files/text-file.ts";
-import { RuntimeError } from "../runtime-error.ts";
 import { type Decision, readEntries } from "./entries.ts";
+import { RuntimeError } from "./runtime-error.ts";
+import { decode, encodeLike, isMisread, paragraphAfter, readBytes } from "./text-file.ts";
 
 export const ACTIVE = ".squad/decisions/active.md";
 

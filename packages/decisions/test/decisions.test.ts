@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { tempProject } from "#testing";
-import { readEntries, renderEntry } from "../src/decisions/entries.ts";
+import { readEntries, renderEntry } from "../src/entries.ts";
 import { openDecisionLog } from "../src/index.ts";
 
 const ACTIVE = ".squad/decisions/active.md";

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readdirSync } from "node:fs";
 import { join, parse, sep } from "node:path";
-import { decode, isMisread, readBytes } from "../files/text-file.ts";
 import { readNote } from "./entries.ts";
+import { decode, isMisread, readBytes } from "./text-file.ts";
 
 export const INBOX = ".squad/decisions/inbox";
 export const LONGEST_DECISION = 1_000_000;

@@ -1,10 +1,9 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { RuntimeError } from "@squad/decisions";
+import { readText, withLock } from "@squad/decisions/internal";
 import * as v from "valibot";
 import writeFileAtomic from "write-file-atomic";
-import { RuntimeError } from "../runtime-error.ts";
-import { withLock } from "./lock.ts";
-import { readText } from "./text-file.ts";
 
 const VERSION = 1;
 

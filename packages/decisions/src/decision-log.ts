@@ -1,12 +1,12 @@
 import { mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { withLock } from "../files/lock.ts";
-import { appendParagraph, readText } from "../files/text-file.ts";
-import { createMask, type Mask } from "../guards/masking.ts";
-import { RuntimeError } from "../runtime-error.ts";
 import { ACTIVE, type ArchiveChoice, type ArchivePlan, dayOf, planArchive } from "./archive.ts";
 import { type Decision, decisionId, readEntries, renderEntry } from "./entries.ts";
 import { INBOX, LONGEST_DECISION, readInbox } from "./inbox.ts";
+import { withLock } from "./lock.ts";
+import { createMask, type Mask } from "./masking.ts";
+import { RuntimeError } from "./runtime-error.ts";
+import { appendParagraph, readText } from "./text-file.ts";
 
 export interface NewDecision {
   title: string;
