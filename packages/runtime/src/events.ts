@@ -32,6 +32,11 @@ export type EventBody =
       summary: string;
       status: "started" | "done" | "failed";
       message?: string;
+      /** What a file tool changed, as a patch. */
+      diff?: string;
+      /** What a command printed. */
+      output?: string;
+      exitCode?: number;
     }
   | { type: "decision"; id: string; title: string }
   | ({ type: "usage" } & TokenUsage)

@@ -4,6 +4,7 @@ import { RuntimeError } from "@squad/decisions";
 import { messageOf } from "@squad/errors";
 import { isWithin } from "@squad/paths";
 import pLimit, { type LimitFunction } from "p-limit";
+import { type Backlog, backlogTools } from "./agents/backlog-tools.ts";
 import { Member, type TurnResult } from "./agents/member.ts";
 import { agentRole, COORDINATOR, coordinatorRole } from "./agents/roles.ts";
 import { delegateTool } from "./agents/team-tools.ts";
@@ -46,6 +47,13 @@ export interface Answer {
 export interface LiveTeam {
   /** Requests are taken one at a time. A turn that fails is an `error` event and a status; only a bad request throws. */
   ask(request: string, options?: { signal?: AbortSignal }): Promise<Answer>;
+  /**
+   * Gives more words to everyone who is at work on the present request, or with `@name` to that agent alone, and returns
+   * their names. If there is no one, nothing is sent: `ask` it instead.
+   */
+  correct(text: string): string[];
+  /** Once the present request has ended, everyone begins a new conversation. Memory and decisions stay. */
+  clear(): Promise<void>;
   lockouts(): Lockout[];
   /** Lifts the lockouts on a file, under a folder or of an agent (default: all), and gives them. */
   unlock(pathOrAgent?: string): Promise<Lockout[]>;
@@ -56,10 +64,19 @@ export interface LiveTeam {
 interface Request extends Ledger {
   /** The latest turn of each member that worked on it. */
   turns: Map<Member, Promise<TurnResult>>;
+  /** What the user has since said to everyone. */
+  corrections: string[];
+  /** Drafts and runs, which take a moment to save their work after a stop. */
+  jobs: Promise<unknown>[];
 }
 
 /** Resolves as soon as a request can be made. The runtime starts in the background. */
-export async function startTeam(options: LiveTeamOptions): Promise<LiveTeam> {
+export function startTeam(options: LiveTeamOptions): Promise<LiveTeam> {
+  return startTeamWith(undefined, options);
+}
+
+/** With a backlog, the coordinator gets the tools for tasks, drafts, plans and runs. */
+export async function startTeamWith(backlog: Backlog | undefined, options: LiveTeamOptions): Promise<LiveTeam> {
   const addressee = options.agent === undefined ? undefined : findAgent(options.team, options.agent);
   const crew = await Crew.assemble(options);
   const { resume, confirm, root } = options;
@@ -68,6 +85,7 @@ export async function startTeam(options: LiveTeamOptions): Promise<LiveTeam> {
     { ...workplaceAt(crew, root, options.team.hooks.decisionCapture), sessions, resume, confirm },
     options,
     addressee,
+    backlog,
   );
   crew.emit(null, { type: "ready", agents: options.team.agents.map(({ name }) => name) });
   if (resume && sessions.isEmpty) crew.warnOnce("There is no earlier conversation to resume, so a new one begins.");
@@ -91,13 +109,15 @@ class RunningTeam implements LiveTeam {
     private readonly options: LiveTeamOptions,
     /** Null is the coordinator. */
     private readonly addressee: string | null | undefined,
+    backlog: Backlog | undefined,
   ) {
     const { agents, coordinator } = options.team;
     for (const agent of agents) {
       this.agents.set(agent.name, { member: new Member(agentRole(agent, workplace), workplace), inTurn: pLimit(1) });
     }
     const delegate = delegateTool([...this.agents.keys()], (agent, task) => this.delegate(agent, task));
-    this.coordinator = new Member(coordinatorRole(workplace, delegate), workplace);
+    const forTasks = backlog ? backlogTools(backlog, (work) => this.duringTurn(work)) : [];
+    this.coordinator = new Member(coordinatorRole(workplace, delegate, forTasks), workplace);
     this.withinLimit = pLimit(coordinator.maxParallel);
   }
 
@@ -106,6 +126,23 @@ class RunningTeam implements LiveTeam {
     const { agent, request } = this.route(text);
     const stop = signal ? AbortSignal.any([signal, this.closing.signal]) : this.closing.signal;
     return this.oneRequest(() => this.answer(agent, request, stop));
+  }
+
+  correct(text: string): string[] {
+    const { agent, request, mentioned } = this.route(text);
+    const members = [...[...this.agents.values()].map(({ member }) => member), this.coordinator];
+    const reached = members
+      .filter(({ role }) => !mentioned || role.name === (agent ?? COORDINATOR))
+      .filter((member) => member.correct(request));
+    if (!mentioned && reached.length > 0) this.request?.corrections.push(request);
+    return reached.map(({ role }) => role.name);
+  }
+
+  clear(): Promise<void> {
+    return this.oneRequest(async () => {
+      await Promise.all([this.coordinator.forget(), ...[...this.agents.values()].map(({ member }) => member.forget())]);
+      await this.workplace.sessions?.clear();
+    });
   }
 
   lockouts(): Lockout[] {
@@ -131,18 +168,18 @@ class RunningTeam implements LiveTeam {
     return this.closed;
   }
 
-  private route(text: string): { agent: string | null; request: string } {
+  private route(text: string): { agent: string | null; request: string; mentioned: boolean } {
     const { team } = this.options;
     if (text.length > LONGEST_REQUEST) {
       throw new RuntimeError("bad-request", "A request can be at most 1 MB. Put the rest in a file and name it.");
     }
     const { agent, rule, request } = routeRequest(team, text);
-    const mentioned = rule?.startsWith("@") && request !== text.trim();
+    const mentioned = rule?.startsWith("@") === true && request !== text.trim();
     // With a `/` or a `.` it is a package or a file, and no mistyped name.
     const stranger = mentioned ? undefined : /^@([\p{L}\p{N}_-]+)[,:]?(\s|$)/u.exec(request)?.[1];
     if (stranger) throw unknownAgent(team, stranger);
     if (!request) throw new RuntimeError("bad-request", "The request is empty. Say what should be done.");
-    return { agent: mentioned || this.addressee === undefined ? agent : this.addressee, request };
+    return { agent: mentioned || this.addressee === undefined ? agent : this.addressee, request, mentioned };
   }
 
   private async answer(agent: string | null, text: string, signal: AbortSignal): Promise<Answer> {
@@ -155,6 +192,8 @@ class RunningTeam implements LiveTeam {
       files: new Set(),
       inboxAuthors: new Map(),
       turns: new Map(),
+      corrections: [],
+      jobs: [],
     };
     this.request = request;
     await decisions.catchUp();
@@ -162,6 +201,7 @@ class RunningTeam implements LiveTeam {
       ? this.coordinator.work(text, request, signal)
       : this.assign(agent, text, request, signal));
     const faults = [first, ...(await Promise.all(request.turns.values()))].flatMap(({ fault }) => fault ?? []);
+    await Promise.allSettled(request.jobs);
     this.request = undefined;
     const operation = await recording
       ?.then((open) => open.finish())
@@ -172,6 +212,14 @@ class RunningTeam implements LiveTeam {
     const outcome = { status, files: [...request.files].sort(), operation: operation ?? null } as const;
     crew.emit(agent ?? COORDINATOR, { type: "done", ...outcome });
     return { agent: agent ?? COORDINATOR, text: first.answer, ...outcome };
+  }
+
+  private duringTurn(work: (signal: AbortSignal) => Promise<string>): Promise<string> {
+    const signal = this.coordinator.turnSignal;
+    if (!this.request || !signal) throw stopped();
+    const job = work(signal);
+    this.request.jobs.push(job);
+    return job;
   }
 
   private async delegate(name: string, task: string): Promise<string> {
@@ -192,10 +240,12 @@ class RunningTeam implements LiveTeam {
     const agent = this.agents.get(name);
     if (!agent) throw unknownAgent(this.options.team, name);
     const { member, inTurn } = agent;
+    const known = request.corrections.length;
     const work = async (): Promise<TurnResult> => {
       if (signal.aborted) return { answer: "", fault: stopped() };
       this.options.onActivity?.(name, "working");
-      const result = await member.work(task, request, signal);
+      const missed = request.corrections.slice(known).map((text) => `The user has since said: ${text}`);
+      const result = await member.work([task, ...missed].join("\n\n"), request, signal);
       this.options.onActivity?.(name, "idle");
       return result;
     };

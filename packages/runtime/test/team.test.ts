@@ -408,7 +408,10 @@ test("a worker keeps each agent in its own folder, with its decisions there and 
     worker.work({ ...assignment, agent: "dev", folder: t.project.path(one), onOutput: (text) => (output += text) }),
     worker.work({ ...assignment, agent: "unchartered", folder: t.project.path(two), onOutput: () => {} }),
   ]);
-  expect(results).toEqual([{ ok: true }, { ok: false, message: expect.stringContaining("HTTP 400") }]);
+  expect(results).toMatchObject([
+    { ok: true, answer: "finished", usage: { inputTokens: 600, outputTokens: 60, costUsd: null } },
+    { ok: false, message: expect.stringContaining("HTTP 400") },
+  ]);
   expect(output).toMatch(/^create a\.txt\n[\s\S]*finished\n$/);
   expect(
     [`${one}/a.txt`, `${two}/stray.txt`, `${one}/.squad/decisions/active.md`, ".squad/decisions"].map((path) =>

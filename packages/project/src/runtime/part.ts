@@ -1,8 +1,22 @@
 import type { AgentWorker, LiveTeam, LiveTeamOptions, LogQuery, TeamEvent, TeamOptions, Usage } from "@squad/runtime";
+import type { Plan, RunResult } from "@squad/team";
 import type { Context } from "../context.ts";
+import type { DraftResult } from "../draft/part.ts";
+import type { ProjectRunOptions } from "../run/part.ts";
 import type { Decisions } from "./decisions.ts";
 
-export type StartOptions = Pick<LiveTeamOptions, "agent" | "resume" | "allowShell" | "confirm" | "onEvent">;
+/** What the coordinator's tools have come to. A plan is also given before `confirm` is asked about its run. */
+export type CoordinatorWork =
+  | { type: "drafting"; activity: string | null }
+  | { type: "drafted"; draft: DraftResult }
+  | { type: "planned"; plan: Plan };
+
+export interface StartOptions extends Pick<LiveTeamOptions, "agent" | "resume" | "allowShell" | "confirm" | "onEvent"> {
+  onWork?: ((work: CoordinatorWork) => void) | undefined;
+  /** Carries out a run that `confirm` has agreed to, for a caller that shows its progress. Default: `Project.run`. */
+  run?: ((targets: string[], options: ProjectRunOptions) => Promise<RunResult>) | undefined;
+}
+
 export type AgentWorkerOptions = Pick<TeamOptions, "allowShell" | "onEvent">;
 
 /** Only `start` and `agentWorker` need the Copilot SDK, and both reject at once with neither a login nor a provider. */

@@ -1,7 +1,9 @@
 import { makeIgnoredFolder } from "@squad/git";
-import { type AgentWorker, type LiveTeam, startTeam, startWorker } from "@squad/runtime";
+import { type AgentWorker, type LiveTeam, startWorker } from "@squad/runtime";
+import { startTeamWith } from "@squad/runtime/internal";
 import type { Context } from "../context.ts";
 import { type ActivityReporter, reportActivity } from "./activity.ts";
+import { backlogOf } from "./backlog.ts";
 import type { AgentWorkerOptions, StartOptions } from "./part.ts";
 
 export async function startProjectTeam(context: Context, options: StartOptions): Promise<LiveTeam> {
@@ -9,7 +11,7 @@ export async function startProjectTeam(context: Context, options: StartOptions):
   const team = await project.config();
   makeIgnoredFolder(context.layout.state);
   let activity: ActivityReporter | undefined;
-  const live = await startTeam({
+  const live = await startTeamWith(backlogOf(context, options), {
     ...options,
     root: project.root,
     team,
@@ -32,7 +34,14 @@ export async function startProjectTeam(context: Context, options: StartOptions):
     : context.onWarning;
   // Again once the store is open: a project closes things in reverse order, and the last reports need it.
   activity = reportActivity({ ...context, onWarning }, () => context.onClose(close));
-  return { ask: live.ask.bind(live), lockouts: live.lockouts.bind(live), unlock: live.unlock.bind(live), close };
+  return {
+    ask: live.ask.bind(live),
+    correct: live.correct.bind(live),
+    clear: live.clear.bind(live),
+    lockouts: live.lockouts.bind(live),
+    unlock: live.unlock.bind(live),
+    close,
+  };
 }
 
 export async function startProjectWorker(context: Context, options: AgentWorkerOptions): Promise<AgentWorker> {

@@ -39,15 +39,16 @@ export class Member {
     readonly role: Role,
     private readonly workplace: Workplace,
   ) {
-    const { sessions, resume, crew } = workplace;
+    const { sessions, resume, session, crew } = workplace;
     const key = role.isCoordinator ? null : role.name;
     const narrator = new Narrator((event) => this.tell(event), crew.mask, role.fence.folder);
     this.conversation = new Conversation({
-      resume: resume ? sessions?.earlierId(key) : undefined,
+      resume: resume ? sessions?.earlierId(key) : session?.earlier,
       configure: (): SessionConfigBase => this.sessionConfig(),
       hasLiveOwner: (): boolean => sessions?.hasLiveOwner(key) ?? false,
       onOpen: async (id, resumed): Promise<void> => {
         await sessions?.save(key, id).catch((error) => this.warn(`--resume will not find this: ${messageOf(error)}`));
+        session?.onOpen(id);
         this.tell({ type: "spawn", model: role.model, resumed });
       },
       onEvent: (event): void => narrator.follow(event),
@@ -77,6 +78,17 @@ export class Member {
     if (fault && fault.code !== "stopped") this.tell({ type: "error", code: fault.code, message: fault.message });
     this.hasWorked ||= !fault;
     return { answer: crew.mask(answer), fault };
+  }
+
+  /** False if it is not at work. */
+  correct(text: string): boolean {
+    return this.current !== undefined && this.conversation.correct(this.current.turn, text);
+  }
+
+  async forget(): Promise<void> {
+    this.told = undefined;
+    this.hasWorked = false;
+    await this.conversation.forget();
   }
 
   /** Has it sum up what it learned. The SDK's `onSessionEnd` is no use here: it fires after each turn, and not on closing. */

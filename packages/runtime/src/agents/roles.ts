@@ -35,16 +35,16 @@ export function agentRole(agent: CompiledAgent, workplace: Workplace): Role {
   return { name, isCoordinator: false, model, tools, mcpServers, ownTools, fence, systemMessage };
 }
 
-export function coordinatorRole(workplace: Workplace, delegate: TeamTool): Role {
+export function coordinatorRole(workplace: Workplace, delegate: TeamTool, backlog: TeamTool[]): Role {
   return {
     name: COORDINATOR,
     isCoordinator: true,
     model: workplace.crew.team.coordinator.model,
     tools: ["view", "grep", "glob"],
     mcpServers: {},
-    ownTools: [delegate],
+    ownTools: [delegate, ...backlog],
     fence: fenceOf(workplace, []),
-    systemMessage: () => coordinatorMessage(knowledgeOf(workplace)),
+    systemMessage: () => coordinatorMessage(knowledgeOf(workplace), backlog.length > 0),
   };
 }
 

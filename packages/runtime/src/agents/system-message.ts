@@ -40,7 +40,7 @@ ${roster(team.agents.filter((other) => other !== agent)) || "(none)"}`,
   return message.finish();
 }
 
-export function coordinatorMessage(knowledge: Knowledge): SystemMessage {
+export function coordinatorMessage(knowledge: Knowledge, hasBacklog: boolean): SystemMessage {
   const { name, agents, coordinator } = knowledge.team;
   const message = new MessageBuilder(knowledge);
   message.add(
@@ -52,6 +52,13 @@ Call record_decision when the user states a lasting rule. The user has seen the 
 The agents:
 ${roster(agents)}`,
   );
+  if (hasBacklog) {
+    message.add(
+      "Larger work",
+      `Delegate a small change. For a feature of several tasks, call draft_tasks and then run_tasks with the path that it gives: each task is done in a git worktree and merged into a new branch, and the user's checkout stays as it is. Note work for later with add_task.
+run_tasks asks the user itself. If they decline, neither call it again nor delegate that work: ask what should change.`,
+    );
+  }
   message.addStart("About the team", coordinator.briefing, message.scaled(BUDGETS.briefing), ".squad/team.md");
   return message.finish();
 }

@@ -18,10 +18,10 @@ export interface TeamTool {
   run(args: unknown): string | Promise<string>;
 }
 
-const words = (description: string, most = 100_000): v.GenericSchema<string> =>
+export const words = (description: string, most = 100_000): v.GenericSchema<string> =>
   v.pipe(v.string(), v.regex(/\S/, "It must not be empty."), v.maxLength(most), v.description(description));
 
-function tool<Args>(
+export function tool<Args>(
   name: string,
   description: string,
   input: v.GenericSchema<Args>,

@@ -15,6 +15,8 @@ export interface Workplace {
   running: Set<TurnChanges>;
   sessions?: SavedSessions;
   resume?: boolean | undefined;
+  /** The conversation of a run's task, which the run keeps in place of `sessions`. */
+  session?: { earlier: string | undefined; onOpen(id: string): void };
   confirm?: ConfirmCommand | undefined;
 }
 

@@ -23,13 +23,17 @@ interface LogRotation {
 }
 
 export function appendEvent(stateFolder: string, event: TeamEvent, rotation: LogRotation): void {
-  const shortened = "text" in event ? { ...event, text: event.text.slice(0, LONGEST_TEXT) } : event;
   const file = generation(stateFolder, 0);
   const stats = statSync(file, { throwIfNoEntry: false });
   const isOld = rotation.daily && stats && stats.mtime.toISOString().slice(0, 10) < event.at.slice(0, 10);
   if (!stats) mkdirSync(stateFolder, { recursive: true });
   else if (isOld || stats.size >= rotation.maxBytes) rotate(stateFolder, rotation.keep);
-  appendFileSync(file, `${JSON.stringify({ version: VERSION, ...shortened })}\n`);
+  appendFileSync(file, `${JSON.stringify({ version: VERSION, ...shortened(event) })}\n`);
+}
+
+function shortened(event: TeamEvent): TeamEvent {
+  if (event.type === "tool") return { ...event, diff: undefined, output: undefined };
+  return "text" in event ? { ...event, text: event.text.slice(0, LONGEST_TEXT) } : event;
 }
 
 function rotate(stateFolder: string, keep: number): void {

@@ -34,6 +34,11 @@ export class SavedSessions {
     }
   }
 
+  /** Leaves nothing to resume. */
+  clear(): Promise<void> {
+    return this.file.update(() => []);
+  }
+
   /** A spawn must cost no read, so the file is read again only if another process has changed it. */
   save(agent: string | null, id: string): Promise<void> {
     this.own.add(agent);

@@ -25,6 +25,7 @@ export class Conversation {
   private id: string | undefined;
   private opened: { runtime: RuntimeProcess; session: Promise<CopilotSession> } | undefined;
   private turn: Turn | undefined;
+  private correcting: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly options: ConversationOptions) {
     this.id = options.resume;
@@ -53,6 +54,8 @@ export class Conversation {
       // Not `sendAndWait`: it settles before the session is idle, and its timeout leaves the agent working.
       const idle = session.send({ prompt }).then(() => turn.idle);
       await Promise.race([idle, cutShort]);
+      // A correction that a failed turn left unread would start the model with no one to watch it.
+      if (turn.unreadCorrections.length > 0) turn.end();
       if (!turn.signal.aborted || runtime.ended.aborted) return;
       if (!(await succeedsWithin(ABORT_PATIENCE_MS, Promise.all([halt(session), idle])))) await runtime.kill();
       else if (turn.fault?.code === "unmasked-error" && turn.lastStep) {
@@ -65,6 +68,35 @@ export class Conversation {
       this.turn = undefined;
       turn.end();
     }
+  }
+
+  /**
+   * Adds the user's words to a turn that is under way. A model call is cut off for them, and the runtime moves a running
+   * command to the background. Any other tool finishes first. False if the turn is over.
+   */
+  correct(turn: Turn, prompt: string): boolean {
+    if (turn.isOver) return false;
+    turn.unreadCorrections.push(prompt);
+    const deliver = async (): Promise<void> => {
+      if (!turn.isOver) await Promise.race([turn.begun, once(turn.signal, "abort")]);
+      const session = await this.opened?.session;
+      if (!session || turn.isOver) return;
+      await session.send({ prompt, mode: "immediate" });
+      const waitsForReply = !turn.isOver && turn.awaitsModel && turn.unreadCorrections.includes(prompt);
+      if (waitsForReply) await session.rpc.interruptMainTurn({ flushQueued: true });
+    };
+    this.correcting = this.correcting
+      .then(deliver)
+      .catch((error) =>
+        turn.end(new TurnFault("session", `The correction did not arrive: ${briefly(messageOf(error))}.`)),
+      );
+    return true;
+  }
+
+  /** The next turn begins a new conversation. */
+  async forget(): Promise<void> {
+    this.id = undefined;
+    await this.close();
   }
 
   async close(): Promise<void> {
@@ -94,7 +126,16 @@ export class Conversation {
     const onEvent = (event: SessionEvent): void => {
       if (event.type === "session.resume") inUse = event.data.alreadyInUse ?? false;
       this.options.onEvent(event);
-      this.turn?.follow(event);
+      const { turn } = this;
+      // The cut for a correction came late, and hit the model call that had just read it.
+      if (
+        event.type === "session.idle" &&
+        event.data.aborted &&
+        turn?.wasCorrected &&
+        turn.unreadCorrections.length === 0
+      )
+        this.correct(turn, "Go on.");
+      turn?.follow(event);
     };
     const config = { ...this.options.configure(), onEvent };
     const resumed = this.id && (await client.resumeSession(this.id, config).catch((error) => this.passOver(error)));

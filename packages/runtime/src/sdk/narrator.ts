@@ -3,13 +3,27 @@ import type { Mask } from "@squad/decisions/internal";
 import { MaskedStream } from "@squad/mask";
 import type { EventBody } from "../events.ts";
 import { writesOf } from "../guards/file-writes.ts";
+import { outcomeOf } from "./tool-outcome.ts";
 
 const LONGEST_SUMMARY = 200;
 // It blames the user for every refusal, and the reason that follows it says who refused.
 const REFUSAL_PREFIX = /^(The user rejected this tool call\. User feedback|Denied by preToolUse hook): */;
-const TELLING_ARGUMENTS = ["command", "agent", "task", "verdict", "files", "pattern", "path", "title", "text", "skill"];
+const TELLING_ARGUMENTS = [
+  "command",
+  "agent",
+  "task",
+  "verdict",
+  "files",
+  "pattern",
+  "path",
+  "title",
+  "text",
+  "skill",
+  "idea",
+  "targets",
+];
 
-/** Turns one session's events into Squad's. No tool's result is passed on: the SDK's events hold it unmasked. */
+/** Turns one session's events into Squad's. The SDK's events hold tools' results unmasked. */
 export class Narrator {
   private stream: { messageId: string; masked: MaskedStream } | undefined;
   private readonly calls = new Map<string, { callId: string; tool: string; summary: string }>();
@@ -57,10 +71,11 @@ export class Narrator {
         break;
       }
       case "tool.execution_complete": {
-        const { toolCallId, success, error } = event.data;
+        const { toolCallId, success, error, result } = event.data;
         const call = this.calls.get(toolCallId);
         this.calls.delete(toolCallId);
-        if (call && success) this.tell({ type: "tool", ...call, status: "done" });
+        if (call && success)
+          this.tell({ type: "tool", ...call, status: "done", ...outcomeOf(call.tool, result, this.folder, this.mask) });
         else if (call)
           this.tell({
             type: "tool",

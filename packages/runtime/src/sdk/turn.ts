@@ -6,6 +6,7 @@ import { briefly, type Endpoint, modelFault, silence, stepLimit, type TurnFault 
 // Before its first model call a session may still be starting its MCP servers.
 const START_PATIENCE_MS = 90_000;
 const PROGRESS = /^(assistant\.|model\.|tool\.execution_(start|complete)|session\.compaction)/;
+export const TRYING_AGAIN = "Trying again.";
 
 type TurnLimits = Pick<Coordinator, "responseTimeout" | "maxSteps">;
 
@@ -15,6 +16,11 @@ export class Turn {
   readonly idle: Promise<void>;
   /** Resolves when the runtime has taken an abort. */
   readonly halted: Promise<void>;
+  /** Resolves when the runtime has taken the prompt. */
+  readonly begun: Promise<void>;
+  /** What the user has said since the turn began, and the model has not been given yet. */
+  readonly unreadCorrections: string[] = [];
+  wasCorrected = false;
   fault: TurnFault | undefined;
   /** The model has answered, and only a command in the background kept the turn from ending. */
   leftCommandRunning = false;
@@ -24,12 +30,14 @@ export class Turn {
   private readonly runningTools = new Set<string>();
   private parts: string[] = [];
   private steps = 0;
-  private begun = false;
+  private hasBegun = false;
+  private isIdle = false;
   private answered = false;
   private lastFailure: string | undefined;
   private timer: NodeJS.Timeout | undefined;
   private onHalted = (): void => {};
   private onIdle = (): void => {};
+  private onBegun = (): void => {};
 
   constructor(
     private readonly limits: TurnLimits,
@@ -39,7 +47,13 @@ export class Turn {
     // Each delegation and each question listens for the end.
     setMaxListeners(0, this.signal);
     this.idle = new Promise((resolve) => {
-      this.onIdle = resolve;
+      this.onIdle = (): void => {
+        this.isIdle = true;
+        resolve();
+      };
+    });
+    this.begun = new Promise((resolve) => {
+      this.onBegun = resolve;
     });
     this.halted = new Promise((resolve) => {
       this.onHalted = resolve;
@@ -57,6 +71,14 @@ export class Turn {
     return this.parts.join("");
   }
 
+  get isOver(): boolean {
+    return this.isIdle || this.signal.aborted || this.fault !== undefined;
+  }
+
+  get awaitsModel(): boolean {
+    return this.runningTools.size === 0 && !this.answered;
+  }
+
   end(fault?: TurnFault): void {
     if (!this.signal.aborted) this.fault ??= fault;
     clearTimeout(this.timer);
@@ -66,11 +88,19 @@ export class Turn {
   follow(event: SessionEvent): void {
     switch (event.type) {
       case "abort":
-        this.onHalted();
+        if (this.signal.aborted) this.onHalted();
         break;
-      case "user.message":
-        this.begun = true;
+      case "user.message": {
+        const read = this.hasBegun ? this.unreadCorrections.indexOf(event.data.content) : -1;
+        if (read >= 0) {
+          this.unreadCorrections.splice(read, 1);
+          this.wasCorrected = true;
+          this.parts = [];
+        }
+        this.hasBegun = true;
+        this.onBegun();
         break;
+      }
       case "assistant.turn_start":
         this.answered = false;
         this.lastStep = event.id;
@@ -96,7 +126,7 @@ export class Turn {
         const { statusCode, errorMessage = "no reply" } = event.data;
         const failure = statusCode && statusCode >= 400 ? `HTTP ${statusCode}` : briefly(errorMessage);
         const retried = !statusCode || statusCode < 400 || statusCode === 429 || statusCode >= 500;
-        if (retried && failure !== this.lastFailure) this.warn(`A model call failed (${failure}). Trying again.`);
+        if (retried && failure !== this.lastFailure) this.warn(`A model call failed (${failure}). ${TRYING_AGAIN}`);
         this.lastFailure = failure;
         break;
       }
@@ -106,7 +136,9 @@ export class Turn {
         break;
       case "session.idle":
         // One that comes before the turn has begun is left over from an aborted one.
-        if (this.begun || this.fault) this.onIdle();
+        if (!this.hasBegun && !this.fault) break;
+        // A correction that came at the last moment starts the model again.
+        if (this.unreadCorrections.length === 0 || this.isOver) this.onIdle();
         break;
     }
     if (PROGRESS.test(event.type)) this.restartTimer();

@@ -1,85 +1,99 @@
-import {
-  clearScreenDown,
-  createInterface,
-  cursorTo,
-  emitKeypressEvents,
-  type Interface,
-  type Key,
-  moveCursor,
-} from "node:readline";
 import type { ConfirmCommand, TeamEvent } from "@squad/runtime";
 import { type Block, caution, type Line, quiet, strong } from "../../output/blocks.ts";
-import { render } from "../../output/render.ts";
+import { LineEditor } from "../../output/line-editor.ts";
+import { LiveRegion } from "../../output/live.ts";
 import { count } from "../../output/words.ts";
+import { parseChatCommand } from "./chat-commands.ts";
+import { completionOf } from "./completion.ts";
 import type { Front } from "./front.ts";
 import { Transcript } from "./transcript.ts";
 
-const REDRAW_MS = 30;
 const PROMPT = "> ";
 const QUESTION = "Run it? [y]es, [N]o, [a]lways this command: ";
-const MARK_PASTES = { on: "\x1b[?2004h", off: "\x1b[?2004l" };
+const CLEAR_SCREEN = "\x1b[H\x1b[2J";
 
-/**
- * Finished lines scroll by. Below them, each speaking agent has a few rows that grow, and the user can type meanwhile.
- * Those rows are part of readline's prompt, so that it keeps the cursor in the right place.
- */
+interface Question {
+  lines: Block[];
+  /** Agents' lines wait meanwhile, so that the command stays right above the question. */
+  held: Block[];
+  answer(text: string): void;
+}
+
+/** Finished lines scroll by. Below them grow the messages under way, and below those the user can type. */
 export class TerminalFront implements Front {
   readonly interactive = true;
-  private readonly editor: Interface;
+  private readonly region = new LiveRegion(process.stdout);
   private readonly transcript = new Transcript(() => process.stdout.columns || 80);
+  private readonly editor = new LineEditor(this.region, {
+    prompt: PROMPT,
+    multiline: true,
+    complete: (beforeCursor) => completionOf(beforeCursor, this.agents).addition,
+    onEnter: (text) => this.enter(text),
+    onCancel: (key) => key === "ctrl-c" && this.interrupt(),
+    onChange: () => this.refresh(),
+    onEnd: () => this.endInput(),
+  });
+  /** Its own editor, so that what was being typed cannot pass for the answer. */
+  private readonly answerEditor = new LineEditor(this.region, {
+    prompt: QUESTION,
+    onEnter: (text) => this.answer(text),
+    onCancel: (key) => (key === "ctrl-c" ? this.interrupt() : this.answer("")),
+    onEnd: () => this.endInput(),
+  });
   /** What was entered and has not been taken yet. */
   private readonly waiting: string[] = [];
-  private onEntered = (): void => {};
   private readonly alwaysAllowed = new Set<string>();
-  private unprinted: Block[] = [];
-  /** The earlier lines of a paste, or of a request continued with `\`. */
-  private draft: string[] = [];
+  private agents: string[] = [];
+  private take = (_text: string): boolean => false;
+  private onEntered = (): void => {};
   private questions: Promise<unknown> = Promise.resolve();
-  private answer: ((text: string) => void) | undefined;
-  private redraw: NodeJS.Timeout | undefined;
-  /** The text so far of a paste that is arriving. */
-  private pasted: string | undefined;
-  private reading = false;
+  private question: Question | undefined;
+  private status: string | null = null;
+  private refreshing: NodeJS.Immediate | undefined;
   private inputEnded = false;
   private closed = false;
   private busy = false;
 
   constructor() {
-    const { stdin, stdout } = process;
-    // Left to read keys itself, readline puts text that arrives at once at the line's end, wherever the cursor is.
-    emitKeypressEvents(stdin);
-    this.editor = createInterface({ input: stdin, output: stdout, historySize: 500, prompt: "" });
-    stdin.removeAllListeners("keypress").on("keypress", (text, key) => this.press(text, key));
-    stdout.write(MARK_PASTES.on);
-    this.editor.on("line", (line) => this.take(line));
-    this.editor.on("SIGINT", () => this.interrupt());
-    // After Ctrl-Z and `fg`, readline stays paused until it prompts, and the shell has written where the rows were.
-    this.editor.on("SIGCONT", () => {
-      stdout.write(MARK_PASTES.on + "\n".repeat(this.editor.getCursorPos().rows));
-      this.draw();
-    });
-    // A terminal that has been closed cannot be read or reset, and the turn must still end in order.
-    for (const source of [stdin, this.editor]) source.on("error", () => this.endInput());
-    this.editor.on("close", () => this.onEditorClosed());
+    process.stdout.on("resize", this.refresh);
   }
 
   show(event: TeamEvent): void {
+    if (event.type === "ready") this.agents = [...event.agents, "coordinator"];
     if (event.type === "done") this.busy = false;
     else if (event.agent !== null && event.type !== "decision") this.busy = true;
-    this.print(this.transcript.add(event));
+    const lines = this.transcript.add(event);
+    if (this.question) this.question.held.push(...lines);
+    else this.print(lines);
   }
 
   print(blocks: Block[]): void {
-    this.unprinted.push(...blocks);
-    this.redraw ??= setTimeout(() => this.draw(), REDRAW_MS);
+    if (blocks.length === 0) this.refreshing ??= setImmediate(this.refresh);
+    else {
+      this.refresh();
+      this.region.say([...blocks, ...(this.question?.lines ?? [])]);
+    }
+  }
+
+  showStatus(text: string | null): void {
+    this.status = text;
+    this.print([]);
+  }
+
+  clearScreen(): void {
+    this.region.above(() => process.stdout.write(CLEAR_SCREEN));
+  }
+
+  intercept(take: (text: string) => boolean): void {
+    this.take = take;
+    this.editor.open();
   }
 
   async *input(): AsyncIterable<string> {
-    this.reading = true;
     while (this.waiting.length > 0 || !this.inputEnded) {
       const request = this.waiting.shift();
       this.busy = request !== undefined;
-      this.print([]);
+      this.refresh();
       if (request !== undefined) yield request;
       else await new Promise<void>((resolve) => (this.onEntered = resolve));
     }
@@ -94,146 +108,85 @@ export class TerminalFront implements Front {
 
   endInput(): void {
     this.inputEnded = true;
-    this.busy = false;
+    this.question?.answer("");
     this.onEntered();
   }
 
   close(): void {
+    this.closed = true;
+    this.question?.answer("");
+    process.stdout.off("resize", this.refresh);
     this.editor.close();
-    this.draw();
+    this.region.end();
   }
 
   private async ask({ agent, command, signal }: Parameters<ConfirmCommand>[0]): Promise<boolean> {
-    if (signal.aborted || this.closed) return false;
+    if (signal.aborted || this.closed || this.inputEnded) return false;
     if (this.alwaysAllowed.has(command)) return true;
-    // What was being typed must not pass for the answer.
-    const typed = this.clearTyped();
+    const lines = [caution(`${agent} wants to run:`), ...command.split("\n").map((line) => strong(`  ${line}`))];
+    this.print(lines);
+    this.editor.close();
+    this.answerEditor.clear();
     const reply = await new Promise<string>((resolve) => {
-      signal.addEventListener("abort", () => resolve(""), { once: true });
-      this.print([caution(`${agent} wants to run:`), ...command.split("\n").map((line) => strong(`  ${line}`))]);
-      this.draw();
-      this.answer = resolve;
-      this.draw();
+      const answer = (text: string): void => {
+        const held = this.question?.held ?? [];
+        this.question = undefined;
+        signal.removeEventListener("abort", withdraw);
+        this.answerEditor.close();
+        this.editor.open();
+        this.print([QUESTION + text, ...held]);
+        resolve(text);
+      };
+      const withdraw = (): void => answer("");
+      signal.addEventListener("abort", withdraw);
+      this.question = { lines, held: [], answer };
+      this.refresh();
+      this.answerEditor.open();
     });
-    this.answer = undefined;
-    this.clearTyped();
-    this.draw();
-    if (!this.closed) this.editor.write(typed);
-    if (/^a(lways)?$/i.test(reply.trim())) this.alwaysAllowed.add(command);
-    return /^(y(es)?|a(lways)?)$/i.test(reply.trim());
+    if (/^a(lways)?$/i.test(reply)) this.alwaysAllowed.add(command);
+    return /^(y(es)?|a(lways)?)$/i.test(reply);
   }
 
-  private press(text: string | undefined, key: Key): void {
-    if (this.closed) return;
-    if (key.name === "paste-start") this.pasted = "";
-    else if (this.pasted === undefined) this.editor.write(text, key);
-    else if (key.name !== "paste-end") this.pasted += text ?? "";
-    else {
-      this.paste(this.pasted.replace(/\r\n?|[\u2028\u2029]/g, "\n").replace(/[^\P{Cc}\t\n]/gu, ""));
-      this.pasted = undefined;
-    }
+  /** A command leaves the question open. Other words are a no, and tell the agent why. */
+  private answer(typed: string): void {
+    const text = typed.trim();
+    if (parseChatCommand(text) && this.take(text)) return;
+    this.question?.answer(text);
+    if (!/^(y(es)?|no?|a(lways)?)?$/i.test(text)) this.take(text);
   }
 
-  /** No line break in a paste sends a request or answers a question. */
-  private paste(text: string): void {
-    if (this.answer || !text.includes("\n")) return void this.editor.write(text.replaceAll("\n", " "));
-    const { line, cursor } = this.editor;
-    const lines = (line.slice(0, cursor) + text + line.slice(cursor)).split("\n");
-    this.clearTyped();
-    for (const whole of lines.slice(0, -1)) {
-      this.echo(whole);
-      this.draft.push(whole);
-    }
-    this.draw();
-    this.editor.write(lines.at(-1) ?? "");
-  }
-
-  private take(line: string): void {
-    // Readline has moved on, and left the growing rows behind with the line.
-    this.editor.setPrompt(this.editor.getPrompt() + line);
-    this.erase(this.editor.getCursorPos().rows + 1);
-    this.editor.setPrompt("");
-    if (this.answer) {
-      this.unprinted.unshift(QUESTION + line);
-      this.answer(line);
-      this.answer = undefined;
-    } else this.enter(line);
-    this.draw();
-  }
-
-  private enter(line: string): void {
-    this.echo(line);
-    if (line.endsWith("\\")) return void this.draft.push(line.slice(0, -1));
-    const request = [...this.draft.splice(0), line].join("\n");
-    if (request.trim()) this.waiting.push(request);
+  private enter(text: string): void {
+    if (!text.trim() || this.inputEnded) return;
+    this.print(text.split("\n").map((line, index) => strong((index === 0 ? PROMPT : "  ") + line)));
+    if (this.take(text.trim())) return;
+    this.waiting.push(text);
     this.onEntered();
   }
 
-  private echo(line: string): void {
-    this.print([strong(this.margin + line)]);
-  }
-
   private interrupt(): void {
-    const hadText = this.clearTyped().length + this.draft.splice(0).length > 0;
+    const hadText = this.editor.text !== "";
+    this.editor.clear();
     // They were written for a turn that would end well.
     const dropped = this.waiting.splice(0).length;
     if (dropped > 0) this.print([caution(`Dropped ${count(dropped, "waiting request")}.`)]);
     // In raw mode the terminal sends no signal of its own.
     if (!hadText || this.busy) process.emit("SIGINT", "SIGINT");
-    this.draw();
   }
 
-  private clearTyped(): string {
-    const { line } = this.editor;
-    if (line && !this.closed) for (const name of ["e", "u"]) this.editor.write(null, { ctrl: true, name });
-    return line;
-  }
+  private readonly refresh = (): void => {
+    clearImmediate(this.refreshing);
+    this.refreshing = undefined;
+    this.region.show(this.question || this.closed ? [] : this.liveLines());
+  };
 
-  private onEditorClosed(): void {
-    this.erase(this.editor.getCursorPos().rows);
-    process.stdout.write(MARK_PASTES.off);
-    this.closed = true;
-    this.answer?.("");
-    this.answer = undefined;
-    this.endInput();
-  }
-
-  private draw(): void {
-    clearTimeout(this.redraw);
-    this.redraw = undefined;
-    const { stdout } = process;
-    // Output waits while a question is open, so that the command stays right above it.
-    const text = this.unprinted.length > 0 && !this.answer ? `${render(this.unprinted.splice(0), stdout)}\n` : "";
-    if (this.closed) return void stdout.write(text);
-    const { rows } = this.editor.getCursorPos();
-    stdout.cork();
-    this.erase(rows);
-    // To redraw its prompt, readline first moves up by as many rows as the old one had.
-    stdout.write(text + "\n".repeat(rows));
-    this.editor.setPrompt(render([...this.statusRows(), this.promptText()], stdout));
-    this.editor.prompt(true);
-    stdout.uncork();
-  }
-
-  private statusRows(): Line[] {
-    if (this.answer) return [];
-    const growing = this.transcript.growing.slice(0, Math.max(1, process.stdout.rows - 5));
+  private liveLines(): Line[] {
+    const { choices } = completionOf(this.editor.text, this.agents);
     const waiting = this.waiting.length > 0 ? ` ${this.waiting.length} waiting.` : "";
-    return this.busy ? [...growing, quiet(`Working… Ctrl-C stops.${waiting}`)] : growing;
-  }
-
-  private promptText(): string {
-    if (this.answer) return QUESTION;
-    return this.reading && !this.inputEnded ? this.margin : "";
-  }
-
-  private get margin(): string {
-    return this.draft.length > 0 ? "  " : PROMPT;
-  }
-
-  private erase(rows: number): void {
-    moveCursor(process.stdout, 0, -rows);
-    cursorTo(process.stdout, 0);
-    clearScreenDown(process.stdout);
+    return [
+      ...this.transcript.growing((process.stdout.rows || 24) - 8),
+      ...(this.status ? [quiet(this.status)] : []),
+      ...(this.busy ? [quiet(`Working… Ctrl-C stops.${waiting || " Type to correct it."}`)] : []),
+      ...(choices.length > 0 ? [quiet(`Tab: ${choices.join(" ")}`)] : []),
+    ];
   }
 }

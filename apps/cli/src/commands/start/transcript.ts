@@ -1,32 +1,46 @@
+import { stripVTControlCharacters } from "node:util";
 import type { TeamEvent } from "@squad/runtime";
-import stringWidth from "string-width";
-import wrapAnsi from "wrap-ansi";
 import { type Block, bad, caution, command, type Line, quiet, type Span, strong } from "../../output/blocks.ts";
+import { markdownRows, settledLength } from "../../output/markdown.ts";
+import { patchLines } from "../../output/patch.ts";
 import { howToUndo } from "../../output/plan-lines.ts";
-import { printable } from "../../output/printable.ts";
+import { widthOf } from "../../output/render.ts";
 import { count } from "../../output/words.ts";
+import { textOf, wrapLine } from "../../output/wrap.ts";
 import { describeEvent } from "./views.ts";
 
 const COORDINATOR = "coordinator";
-const NARROWEST_TEXT = 20;
-const GROWING_ROWS = 3;
+/** With less room than this beside the names, a name gets a row of its own. */
+const NARROWEST_TEXT = 30;
+const GROWING_ROWS = 12;
+const DIFF_ROWS = 60;
+const OUTPUT_ROWS = { first: 5, last: 15 };
+const LONGEST_LINE = 500;
+
+interface Message {
+  id: string;
+  /** What has not been given yet. */
+  text: string;
+  begun: boolean;
+}
 
 /**
- * Lays events out as lines under their agents' names. A lone speaker's lines are given as they fill. When several
+ * Lays events out as lines under their agents' names. A lone speaker's paragraphs are given as they end. When several
  * speak at once, each message is held until it is whole, so that it reads as one block.
  */
 export class Transcript {
-  /** The rows of each message under way that have not been given yet. */
-  private readonly unfinished = new Map<string, { messageId: string; rows: string[] }>();
+  private readonly unfinished = new Map<string, Message>();
   private nameWidth = COORDINATOR.length;
+  private lastSpeaker: string | undefined;
 
-  /** `columns` gives the terminal's width, or undefined for a pipe, where no line is wrapped. */
+  /** `columns` gives the terminal's width, or undefined for a pipe, which gets messages as they were written. */
   constructor(private readonly columns: () => number | undefined) {}
 
-  /** The end of each message under way. */
-  get growing(): Line[] {
-    return [...this.unfinished].flatMap(([agent, { rows }]) =>
-      this.allUnder(agent, rows.filter((row) => row.trim()).slice(-GROWING_ROWS)),
+  /** The end of each message under way, in about `height` rows. */
+  growing(height = GROWING_ROWS): Line[] {
+    const each = Math.max(1, Math.floor(Math.min(height, GROWING_ROWS) / this.unfinished.size));
+    return [...this.unfinished].flatMap(([agent, { text }]) =>
+      this.labelled(agent, this.messageRows(text).slice(-each), this.unfinished.size > 1 || agent !== this.lastSpeaker),
     );
   }
 
@@ -35,7 +49,7 @@ export class Transcript {
     const agent = event.agent ?? "";
     switch (event.type) {
       case "ready":
-        this.nameWidth = Math.max(this.nameWidth, ...event.agents.map((name) => stringWidth(name)));
+        this.nameWidth = Math.max(this.nameWidth, ...event.agents.map(widthOf));
         return [];
       case "spawn":
       case "usage":
@@ -43,74 +57,109 @@ export class Transcript {
       case "delta":
         return this.grow(agent, event.messageId, event.text);
       case "message":
-        return this.unfinished.get(agent)?.messageId === event.messageId
+        return this.unfinished.get(agent)?.id === event.messageId
           ? this.finish(agent)
           : [...this.grow(agent, event.messageId, event.text), ...this.finish(agent)];
       case "tool":
-        if (event.status === "done") return [];
+        if (event.status === "done") return this.under(agent, this.outcomeRows(event));
         if (event.status === "failed") return this.note(agent, describeEvent(event));
         if (event.tool === "record_decision") return [];
-        return [...this.finish(agent), this.under(agent, quiet(this.cut(`> ${event.tool} ${event.summary}`.trim())))];
-      case "done":
-        return [...[...this.unfinished.keys()].flatMap((speaker) => this.finish(speaker)), ...closingLines(event)];
+        return [...this.finish(agent), ...this.under(agent, [this.cut(`> ${event.tool} ${event.summary}`.trim())])];
+      case "done": {
+        const rest = [...this.unfinished.keys()].flatMap((speaker) => this.finish(speaker));
+        this.lastSpeaker = undefined;
+        return [...rest, ...closingLines(event)];
+      }
       default:
         return this.note(agent, describeEvent(event));
     }
   }
 
-  private grow(agent: string, messageId: string, piece: string): Line[] {
+  private grow(agent: string, id: string, piece: string): Line[] {
     const earlier = this.unfinished.get(agent);
-    const rows = earlier?.messageId === messageId ? earlier.rows : [];
-    const pieces = piece.replaceAll("\r", "").replaceAll("\t", "  ").split("\n").map(printable);
-    rows.push(...this.wrap((rows.pop() ?? "") + pieces.join("\n")));
-    this.unfinished.set(agent, { messageId, rows });
-    return this.unfinished.size === 1 ? this.allUnder(agent, rows.splice(0, rows.length - 1)) : [];
+    const message = earlier?.id === id ? earlier : { id, text: "", begun: false };
+    message.text += piece.replaceAll("\r", "");
+    this.unfinished.set(agent, message);
+    if (this.unfinished.size > 1 || !piece.includes("\n")) return [];
+    const { text } = message;
+    return this.give(agent, message, this.columns() ? settledLength(text) : text.lastIndexOf("\n") + 1);
   }
 
   private finish(agent: string): Line[] {
-    const rows = this.unfinished.get(agent)?.rows ?? [];
+    const message = this.unfinished.get(agent);
     this.unfinished.delete(agent);
-    return this.allUnder(agent, rows.slice(0, rows.findLastIndex((row) => row.trim()) + 1));
+    return message ? this.give(agent, message, message.text.trimEnd().length) : [];
   }
 
-  private allUnder(agent: string, rows: string[]): Line[] {
-    return rows.map((row) => this.under(agent, row.trimEnd()));
+  private give(agent: string, message: Message, length: number): Line[] {
+    const rows = this.messageRows(message.text.slice(0, length));
+    const gap = message.begun && rows.length > 0 && this.columns() ? [[]] : [];
+    message.text = message.text.slice(length);
+    message.begun ||= rows.length > 0;
+    return this.under(agent, [...gap, ...rows]);
+  }
+
+  private messageRows(text: string): Span[][] {
+    if (this.columns()) return markdownRows(text, this.room);
+    const lines = text ? text.replace(/\n$/, "").split("\n") : [];
+    return lines.flatMap((line) => wrapLine([line.trimEnd()], this.room));
+  }
+
+  private outcomeRows({ diff, output, exitCode, summary }: TeamEvent & { type: "tool" }): Span[][] {
+    const [changes, printed] = [diff ? patchLines(diff) : [], output ? output.split(/\r?\n/) : []];
+    const { first, last } = OUTPUT_ROWS;
+    if (changes.length > DIFF_ROWS)
+      changes.splice(DIFF_ROWS, Infinity, quiet(`… ${count(changes.length - DIFF_ROWS, "more line")}: /diff`));
+    const hidden = printed.length - first - last;
+    if (hidden > 1) printed.splice(first, hidden, `… ${count(hidden, "more line")}`);
+    // A progress bar writes over its own line.
+    const lines = [...changes, ...printed.map((line) => quiet(stripVTControlCharacters(line).replace(/^.*\r(?=.)/s, "")))];
+    if (exitCode) lines.push(caution(`${summary.slice(0, 40)}: exit ${exitCode}`));
+    return lines
+      .flatMap((line) => wrapLine([shortened(line)], this.room - 2, { anywhere: true }))
+      .map((row) => ["  ", ...row]);
   }
 
   private note(agent: string, span: Span): Line[] {
-    const { text, tone } = typeof span === "string" ? { text: span, tone: "strong" as const } : span;
-    const lines = this.wrap(printable(text)).map((line) => this.under(agent, { text: line.trim(), tone }));
-    return [...this.finish(agent), ...lines];
+    const line = typeof span === "string" ? strong(span) : span;
+    return [...this.finish(agent), ...this.under(agent, wrapLine([line], this.room))];
   }
 
-  private under(agent: string, span: Span): Line {
-    const name = agent + " ".repeat(Math.max(0, this.nameWidth - stringWidth(agent)));
-    return [agent === COORDINATOR ? strong(name) : command(name), quiet(" │ "), span];
+  private under(agent: string, rows: Span[][]): Line[] {
+    const lines = this.labelled(agent, rows, agent !== this.lastSpeaker);
+    if (rows.length > 0) this.lastSpeaker = agent;
+    return lines;
   }
 
-  private get room(): number | undefined {
-    const columns = this.columns();
-    return columns && Math.max(NARROWEST_TEXT, columns - this.nameWidth - 5);
+  private labelled(agent: string, rows: Span[][], isNewSpeaker: boolean): Line[] {
+    const toned = agent === COORDINATOR ? strong : command;
+    if (!this.isNarrow) {
+      const name = toned(agent + " ".repeat(Math.max(0, this.nameWidth - widthOf(agent))));
+      return rows.map((row) => [name, quiet(" │ "), ...row]);
+    }
+    const heading = isNewSpeaker && agent && rows.length > 0 ? [toned(agent)] : [];
+    return [...heading, ...rows.map((row) => [quiet("│ "), ...row])];
   }
 
-  /** A line keeps its own indentation, and the rows that it wraps into start at the margin. */
-  private wrap(text: string): string[] {
-    const { room } = this;
-    if (!room) return text.split("\n");
-    return text.split("\n").flatMap((line) =>
-      wrapAnsi(line, room, { hard: true, trim: false })
-        .split("\n")
-        .map((row, index) => (index === 0 ? row : row.trimStart())),
-    );
+  private get isNarrow(): boolean {
+    return (this.columns() ?? Infinity) - this.nameWidth - 4 < NARROWEST_TEXT;
   }
 
-  private cut(text: string): string {
-    const line = printable(text);
-    const [first = "", ...rest] = this.room
-      ? wrapAnsi(line, this.room - 1, { hard: true, wordWrap: false }).split("\n")
-      : [line];
-    return rest.length > 0 ? `${first}…` : first;
+  private get room(): number {
+    return Math.max(4, (this.columns() ?? Infinity) - (this.isNarrow ? 3 : this.nameWidth + 4));
   }
+
+  private cut(text: string): Span[] {
+    const [first = [], ...rest] = wrapLine([quiet(text)], this.room - 1, { anywhere: true });
+    return rest.length > 0 ? [...first, quiet("…")] : first;
+  }
+}
+
+/** A minified file is one line. */
+function shortened(line: Span): Span {
+  if (textOf(line).length <= LONGEST_LINE) return line;
+  const text = `${textOf(line).slice(0, LONGEST_LINE)}…`;
+  return typeof line === "string" ? text : { ...line, text };
 }
 
 function closingLines({ status, files, operation }: TeamEvent & { type: "done" }): Block[] {
