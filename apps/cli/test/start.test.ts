@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
@@ -97,6 +97,33 @@ test("lines on stdin are a chat, which goes on after a failure and exits 1", asy
   expect(stdout).not.toContain("is done");
 });
 
+test("the coordinator adds, lists and plans tasks, and with no one to ask it runs none", async () => {
+  const { model, project, start } = await setUp(
+    {
+      boss: [
+        call("add_task", { title: "Mend the roof", files: ["roof.txt"] }),
+        call("list_tasks", {}),
+        call("plan_tasks", { targets: ["tasks.md"] }),
+        call("run_tasks", { targets: ["tasks.md"] }),
+      ],
+    },
+    { "tasks.md": "- [ ] T1 Paint `door.txt`\n", "gone.txt": "old\n" },
+  );
+  project.write("new file.txt", "fresh\n");
+  rmSync(project.path("gone.txt"));
+  const before = project.git("status", "--porcelain");
+  const { status, stdout } = await start(["--allow-shell"], "Note it\n/tasks\n/diff\n");
+  expect(status).toBe(0);
+  expect(model.resultsOf("boss")).toEqual([
+    expect.stringMatching(/^Added as /),
+    expect.stringContaining("(open task): Mend the roof"),
+    expect.stringMatching(/1 task in 1 wave.\nWave 1: .*Paint/),
+    expect.stringMatching(/needs the user's consent.*squad team run tasks.md/),
+  ]);
+  expect(stdout).toMatch(/open +Mend the roof\ngone.txt \(deleted\)\n.*\n-old\nnew file.txt \(new\)\n.*\n\+fresh\n$/);
+  expect([project.git("status", "--porcelain"), project.git("branch", "--list", "squad/*")]).toEqual([before, ""]);
+});
+
 test("a team store that cannot be opened is a warning among the events, and the work goes on", async () => {
   const { start } = await setUp({}, { ".squad/.state/team.db": "not a database ".repeat(100) });
   const { status, stdout, stderr } = await start(["-p", "@dev go", "--json"]);
@@ -127,7 +154,10 @@ test("after kill -9 nothing is left running, and the work can be resumed or undo
   await expect.poll(() => pids.filter(isRunning), { timeout: 20_000 }).toEqual([]);
   const tools = model.toolsOf("dev");
 
-  expect(await start(["-p", "go on", "--agent", "dev", "--resume"])).toMatchObject({ status: 0, stderr: "" });
+  expect(await start(["-p", "go on", "--agent", "dev", "--resume"])).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining("squad undo"),
+  });
   expect(model.seenBy("dev")).toMatch(/CHARTER-dev.*FIRST-REQUEST.*go on/);
   expect(model.toolsOf("dev")).toEqual(tools);
   expect(project.json(["agent", "list"]).agents).toMatchObject([{ name: "dev", state: "idle" }]);
@@ -146,7 +176,7 @@ test("SIGTERM stops the turn and its command", async () => {
 
 describe.skipIf(skipsTmux)("in a terminal (needs tmux on the PATH)", () => {
   /** The chat under a shell, on a tmux server of its own. */
-  async function chat(steps) {
+  async function chat(steps, flags = "--agent dev") {
     const { model, project } = await setUp(steps);
     const tmux = tmuxOf(project, { MODEL_KEY: KEY, COPILOT_OFFLINE: "true" });
     tmux("new-session", "-d", "-x", "60", "-y", "40", "HISTFILE= bash --norc");
@@ -155,14 +185,14 @@ describe.skipIf(skipsTmux)("in a terminal (needs tmux on the PATH)", () => {
       const pid = Number(project.read("../pid"));
       await vi.waitFor(() => expect(isRunning(pid)).toBe(false), { timeout: 30_000 });
     });
-    const screen = () => tmux("capture-pane", "-p");
+    const screen = () => tmux("capture-pane", "-p", "-S", "-");
     const press = (...keys) => tmux("send-keys", ...keys);
     const sees = (text) => expect.poll(screen, { timeout: 30_000 }).toMatch(text);
     const paste = (text) => tmux("set-buffer", text, ";", "paste-buffer", "-p");
     const program = fileURLToPath(new URL("../dist/index.js", import.meta.url));
-    press(`(sh -c 'echo $PPID' > ../pid; exec '${process.execPath}' '${program}' start --agent dev)`, "Enter");
+    press(`(sh -c 'echo $PPID' > ../pid; exec '${process.execPath}' '${program}' start ${flags})`, "Enter");
     await sees("or /help.\n>");
-    return { model, project, screen, press, sees, paste };
+    return { model, project, screen, press, sees, paste, tmux };
   }
 
   test("a paste lands at the cursor, is one request, and answers no question", async () => {
@@ -192,7 +222,7 @@ describe.skipIf(skipsTmux)("in a terminal (needs tmux on the PATH)", () => {
     const { model, screen, press, sees } = await chat({ dev: [{ text: "first answer" }, { hang: true }] });
     press("first", "Enter");
     await sees("first answer\n>");
-    press("second", "Enter", "DROPPED", "Enter");
+    press("second", "Enter", "@coordinator DROPPED", "Enter");
     await sees("Working… Ctrl-C stops. 1 waiting.");
     await expect.poll(() => model.seenBy("dev"), { timeout: 30_000 }).toContain("second");
     press("C-c");
@@ -200,8 +230,89 @@ describe.skipIf(skipsTmux)("in a terminal (needs tmux on the PATH)", () => {
     press("C-c");
     await sees("Closing.");
     expect(screen()).not.toContain("Working");
-    expect(model.seenBy("dev")).not.toContain("DROPPED");
+    expect(JSON.stringify(model.requests)).not.toContain("DROPPED");
   });
+
+  test("during a turn a command answers, a correction arrives, and the terminal can be narrowed", async () => {
+    const reply = "# Done\n\nIt is **in** `a.txt`, which is where you wanted it.\n\n- one\n- two";
+    const { model, screen, press, sees, tmux } = await chat(
+      {
+        dev: [
+          call("create", { path: "a.txt", file_text: "hello\n" }),
+          call("bash", { command: "echo PRINTED | rev", description: "run" }),
+          { hang: true },
+          { text: reply },
+        ],
+      },
+      "",
+    );
+    press("@d");
+    await sees("Tab: @dev\n> @d");
+    press("Tab", "write", "Enter");
+    await sees(/> @dev write\n[\s\S]*│ +a.txt \(new\)\n.*\n.*│ +\+hello\n[\s\S]*Run it\?/);
+    press("/diff", "Enter");
+    await sees(/\n\+hello\ndev wants to run:\n.*\nRun it\?/);
+    press("y", "Enter");
+    await sees(/│ +DETNIRP\nWorking/);
+    await expect.poll(() => model.seenBy("dev"), { timeout: 30_000 }).toContain("DETNIRP");
+    press("/tasks", "Enter");
+    await sees("There are no open tasks.");
+    press("use the other file");
+    await sees("> use the other file");
+    tmux("resize-window", "-x", "30");
+    await sees("Working… Ctrl-C stops. Type …\n> use the other file");
+    press("Enter");
+    await sees("│ Done\n│\n│ It is in a.txt, which is\n│ where you wanted it.\n│\n│ • one\n│ • two\n");
+    await sees(/squad undo\s*\w+\n?\w*\n>\n/);
+    expect(screen()).not.toContain("Working");
+    press("/clear", "Enter", "@dev afresh", "Enter");
+    await sees("dev is done");
+    expect(model.seenBy("dev")).not.toContain("other file");
+  });
+
+  test("words in place of a yes decline the command, and tell the agent why", async () => {
+    const { model, project, press, sees } = await chat({
+      dev: [call("bash", { command: "touch ran", description: "x" })],
+    });
+    press("go", "Enter");
+    await sees("Run it?");
+    press("no, USE-PNPM", "Enter");
+    await sees(/dev is done\n>/);
+    expect([model.seenBy("dev").includes("USE-PNPM"), project.has("ran")]).toEqual([true, false]);
+  });
+
+  test("the coordinator drafts, and runs the tasks once the person agrees", async () => {
+    const list = "# Tasks\n\n- [ ] T1 Add the greeting in `hello.txt`\n";
+    let path: string;
+    const write = ({ messages }) => {
+      path = /([\w/-]+)\/tasks\.md/.exec(JSON.stringify(messages.at(-1).content))[1];
+      const files = { "spec.md": "# Greeting\n\nSay hello.\n", "tasks.md": list };
+      return {
+        tools: Object.entries(files).map(([name, file_text]) => ["create", { path: `${path}/${name}`, file_text }]),
+      };
+    };
+    const run = () => call("run_tasks", { targets: [path] });
+    const work = [call("create", { path: "hello.txt", file_text: "hello\n" }), { text: "Written." }];
+    const { model, project, press, sees } = await chat({}, "--allow-shell");
+    const drafter = [write, { text: "Drafted." }];
+    const boss = [call("draft_tasks", { idea: "A greeting" }), run, run, { text: "All merged." }];
+    model.reply = (request) => {
+      const isBoss = JSON.stringify(request.tools).includes("run_tasks");
+      const step = (isBoss ? boss : drafter.length > 0 ? drafter : work).shift();
+      return typeof step === "function" ? step(request) : step;
+    };
+    press("make a greeting", "Enter");
+    await sees(/Wrote [\s\S]*1 task in 1 wave[\s\S]*coordinator wants to run:\n +squad team run /);
+    press("n", "Enter");
+    await sees(/declined this run[\s\S]*Run it\?/);
+    expect(project.git("branch", "--list", "squad/*")).toBe("");
+    press("y", "Enter");
+    await sees(/1 of 1 task merged[\s\S]*All merged.\n/);
+    const [branch] = project.git("branch", "--list", "squad/*").trim().split("\n");
+    expect([project.git("show", `${branch}:hello.txt`), project.has("hello.txt")]).toEqual(["hello\n", false]);
+    await sees(/All merged.\n>/);
+    expect(project.json(["usage"]).total.inputTokens).toBe(model.requests.length * 100);
+  }, 120_000);
 
   test("the chat goes on after Ctrl-Z and fg", async () => {
     const { press, sees } = await chat({});

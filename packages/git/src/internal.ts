@@ -17,4 +17,5 @@ export {
 } from "./renamed-projects.ts";
 export { type Difference, ReusedWorktree, type Survey } from "./reused-worktree.ts";
 export { openSigner, type Signer } from "./signer.ts";
+export { readUncommittedDiff } from "./uncommitted-diff.ts";
 export { gitVersionProblem } from "./version.ts";

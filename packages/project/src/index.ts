@@ -18,5 +18,6 @@ export { ProjectError } from "./project-error.ts";
 export type { WorkForRunsOptions } from "./remote/part.ts";
 export type { ProjectReport, ReportOptions } from "./report/part.ts";
 export type { ProjectRunOptions, RunTaskFiles } from "./run/part.ts";
+export type { CoordinatorWork } from "./runtime/part.ts";
 export type { ProjectSpecs } from "./spec/part.ts";
 export type { StoreMove } from "./store/part.ts";

@@ -360,12 +360,12 @@ test("a deployment is called by its own name, with the parameters of the model b
   expect(t.of("error")[0].message).toMatch(/for \[squad-masked:secret\].*provider\.modelId/);
 });
 
-test("wireModel renames the model that modelId names, and maxOutputTokens bounds a reply", async () => {
+test("wireModel renames the model that modelId names, and no other", async () => {
   const named = { modelId: "dev", wireModel: "tuned", maxOutputTokens: 777 };
   const t = await ownTeam({ config: { provider: { type: "anthropic", baseUrl: "${MODEL_ORIGIN}", ...named } } });
   await t.ask("@dev go");
   await t.ask("@rev go");
-  expect(t.model.requests).toMatchObject([{ model: "tuned", max_tokens: 777 }, { model: "rev" }]);
+  expect(t.model.requests).toMatchObject([{ model: "tuned" }, { model: "rev" }]);
 });
 
 test("the Responses API is called with the key, and no credential of a server shows in its failure", async () => {

@@ -73,7 +73,8 @@ function rowsOf({ token, children }: Node, columns: number): Span[][] {
 }
 
 function tableRows(sections: Node[], columns: number): Span[][] {
-  const cellsOf = (row: Node): string[] => row.children.map((cell) => linesOf(cell.children).flat().map(textOf).join(""));
+  const cellsOf = (row: Node): string[] =>
+    row.children.map((cell) => linesOf(cell.children).flat().map(textOf).join(""));
   const rows = sections.flatMap(({ children }) => children.map(cellsOf));
   return stripVTControlCharacters(render([{ rows }], { isTTY: true, columns }))
     .split("\n")

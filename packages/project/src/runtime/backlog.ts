@@ -11,7 +11,7 @@ export function backlogOf(context: Context, { allowShell, confirm, onWork, run }
   const project = context.project();
   const planOf = async (targets: string[]): Promise<Plan> => {
     const plan = await (await project.team()).plan(targets);
-    onWork?.({ type: "planned", plan });
+    await onWork?.({ type: "planned", plan });
     return plan;
   };
   return {
@@ -29,9 +29,9 @@ export function backlogOf(context: Context, { allowShell, confirm, onWork, run }
         ? undefined
         : await project.agentWorker({ allowShell });
       const onActivity = (activity: { text: string } | null): void =>
-        onWork?.({ type: "drafting", activity: activity?.text ?? null });
+        void onWork?.({ type: "drafting", activity: activity?.text ?? null });
       const draft = await project.draft(ideaOrPath, { worker, signal, onActivity }).finally(() => worker?.close());
-      onWork?.({ type: "drafted", draft });
+      await onWork?.({ type: "drafted", draft });
       const waiting = `Changes to files that exist wait for the user to run: ${squadCommand("team", "draft", draft.path, "--apply")}\n`;
       return `The draft is ${draft.path}.\n${draft.proposed.length > 0 ? waiting : ""}${describePlan(draft.plan)}`;
     },

@@ -12,7 +12,7 @@ export type CoordinatorWork =
   | { type: "planned"; plan: Plan };
 
 export interface StartOptions extends Pick<LiveTeamOptions, "agent" | "resume" | "allowShell" | "confirm" | "onEvent"> {
-  onWork?: ((work: CoordinatorWork) => void) | undefined;
+  onWork?: ((work: CoordinatorWork) => void | Promise<void>) | undefined;
   /** Carries out a run that `confirm` has agreed to, for a caller that shows its progress. Default: `Project.run`. */
   run?: ((targets: string[], options: ProjectRunOptions) => Promise<RunResult>) | undefined;
 }

@@ -87,7 +87,6 @@ function rejectionFix(said: string, provider: Provider | null): string {
     return `The runtime chooses such parameters by the model's name. Set ${nameTheModel}.`;
   if (/context|too long|too many tokens/i.test(said))
     return "Set provider.maxPromptTokens below the model's context size.";
-  if (/max_(output_|completion_)?tokens/i.test(said)) return "Set provider.maxOutputTokens to what the model allows.";
   return `Check that the model can call tools. For a deployment or another name of your own, set ${nameTheModel}.`;
 }
 

@@ -5,22 +5,26 @@ import { type Block, command } from "../../output/blocks.ts";
 import { agentTable, decisionTable, usageTable } from "./views.ts";
 
 const RECENT_DECISIONS = 20;
+const MOST_TASKS = 50;
 
-const HELP: Block[] = [
-  {
-    rows: [
-      ["<request>", "goes to the agent that a route names, else to the coordinator"],
-      ["@name <request>", "goes to that agent"],
-      ["/agents", "the team, and who is locked out of what"],
-      ["/decisions", "the latest decisions"],
-      ["/usage", "tokens and time"],
-      ["/unlock [path or agent]", "lifts lockouts (default: all)"],
-      ["/exit", "closes; so do Ctrl-D and Ctrl-C twice"],
-      ["Ctrl-C", "stops the turn"],
-      ["\\ at a line's end", "goes on in the next line"],
-    ].map(([entry = "", meaning = ""]) => [command(entry), meaning]),
-  },
+const HELP = [
+  ["<request>", "goes to the agent that a route names, else to the coordinator"],
+  ["@name <request>", "goes to that agent; Tab completes the name"],
+  ["<words in a turn>", "correct those who are at work"],
+  ["/agents", "the team, and who is locked out of what"],
+  ["/tasks", "the tasks that are not closed"],
+  ["/diff [path]", "what is not committed"],
+  ["/decisions", "the latest decisions"],
+  ["/usage", "tokens and time"],
+  ["/unlock [what]", "lifts the lockouts of a path or agent (default: all)"],
+  ["/clear", "begins new conversations"],
+  ["/help", "this list"],
+  ["/exit", "closes; so do Ctrl-D and Ctrl-C twice"],
+  ["Ctrl-C", "stops the turn"],
+  ["\\ at a line's end", "goes on in the next line"],
 ];
+
+export const COMMAND_NAMES = HELP.flatMap(([entry = ""]) => /^\/(\w+)/.exec(entry)?.[1] ?? []);
 
 /** A request may start with a path, such as /etc/hosts. */
 export function parseChatCommand(line: string): { name: string; argument: string } | undefined {
@@ -36,7 +40,11 @@ export async function runChatCommand(
 ): Promise<Block[]> {
   switch (name) {
     case "help":
-      return HELP;
+      return [{ rows: HELP.map(([entry = "", meaning = ""]) => [command(entry), meaning]) }];
+    case "tasks":
+      return openTasks(project);
+    case "diff":
+      return (await import("./diff.ts")).uncommitted(project, argument);
     case "agents":
       return agentTable(await project.config(), team.lockouts());
     case "decisions": {
@@ -59,4 +67,13 @@ export async function runChatCommand(
     default:
       throw new UsageError(`There is no /${name}. /help lists the commands. Start a request with another word.`);
   }
+}
+
+async function openTasks(project: Project): Promise<Block[]> {
+  const tasks = (await (await project.team()).tasks.list()).filter(({ status }) => status !== "closed");
+  if (tasks.length === 0) return ["There are no open tasks. Ask the coordinator to add or draft some."];
+  const rows = tasks.slice(0, MOST_TASKS).map(({ id, status, assignee, title }) => [id, status, assignee ?? "", title]);
+  const more: Block[] =
+    tasks.length > MOST_TASKS ? [[`For all ${tasks.length}: `, command("squad task list --all")]] : [];
+  return [{ head: ["ID", "STATUS", "ASSIGNEE", "TITLE"], rows }, ...more];
 }

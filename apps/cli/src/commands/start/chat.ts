@@ -1,6 +1,6 @@
 import type { Project } from "@squad/project";
 import type { LiveTeam } from "@squad/runtime";
-import { describeFailure } from "../../errors.ts";
+import { describeFailure, UsageError } from "../../errors.ts";
 import { bad, quiet } from "../../output/blocks.ts";
 import { parseChatCommand, runChatCommand } from "./chat-commands.ts";
 import type { Front } from "./front.ts";
@@ -19,7 +19,9 @@ export class Chat {
     private readonly project: Project,
     private readonly team: LiveTeam,
     private readonly front: Front,
-  ) {}
+  ) {
+    front.intercept?.((text) => this.interject(text));
+  }
 
   async converse(): Promise<void> {
     for await (const entered of this.front.input()) {
@@ -52,12 +54,41 @@ export class Chat {
 
   private leave(): void {
     this.leaving = true;
+    this.turn?.abort();
     this.front.endInput();
+  }
+
+  /** During a turn a command answers at once, and other words correct it. False if the text must wait for its turn. */
+  private interject(text: string): boolean {
+    if (!this.turn) return false;
+    this.interrupted = false;
+    try {
+      if (parseChatCommand(text)) void this.take(text).catch((error) => this.report(error));
+      else return this.correct(text);
+    } catch (error) {
+      this.report(error);
+    }
+    return true;
+  }
+
+  private correct(text: string): boolean {
+    const reached = this.team.correct(text);
+    if (reached.length > 0) this.front.print([quiet(`Sent to ${reached.join(", ")}.`)]);
+    else if (this.leaving) this.front.print([quiet("Not sent: that agent is not at work.")]);
+    return reached.length > 0 || this.leaving;
+  }
+
+  private async clear(): Promise<void> {
+    if (this.turn) throw new UsageError("Agents are at work. Stop them with Ctrl-C, and then /clear.");
+    await this.team.clear();
+    this.front.clearScreen?.();
+    this.front.print([quiet("New conversations begin. Agents keep their memory and the decisions.")]);
   }
 
   private async take(line: string): Promise<void> {
     const { name, argument = "" } = parseChatCommand(line) ?? {};
     if (name === "exit" || name === "quit") this.leave();
+    else if (name === "clear") await this.clear();
     else if (name) this.front.print(await runChatCommand(name, argument, this.project, this.team));
     else if (line) await this.ask(line);
   }

@@ -1,6 +1,6 @@
-import type { Project } from "@squad/project";
+import { openProject, type Project } from "@squad/project";
 import type { LiveTeam } from "@squad/runtime";
-import type { Handler, Invocation } from "../../action.ts";
+import type { Handler } from "../../action.ts";
 import { describeFailure } from "../../errors.ts";
 import { type Block, caution, command, quiet, strong } from "../../output/blocks.ts";
 import { count } from "../../output/words.ts";
@@ -22,8 +22,12 @@ export const start: Handler<StartFlags> = async (invocation) => {
   const { json } = invocation;
   const inTerminal = !json && process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== "dumb";
   const front = inTerminal ? new (await import("./terminal-front.ts")).TerminalFront() : await pipedFront(json);
+  // A warning that is printed past a terminal's live lines would break them up.
+  const onWarning = (message: string): void =>
+    inTerminal ? front.print([caution(`warning: ${message}`)]) : invocation.warn(message);
   try {
-    await work(invocation, front);
+    const project = await openProject(invocation.cwd, { onWarning });
+    await work(project, invocation.options, front).finally(() => project.close());
   } catch (error) {
     if (!json) throw error;
     // On one line, as every event is, and in the shape of every command's errors too.
@@ -37,12 +41,14 @@ export const start: Handler<StartFlags> = async (invocation) => {
   return undefined;
 };
 
-async function work(
-  { project: open, options: { prompt, ...options } }: Invocation<StartFlags>,
-  front: Front,
-): Promise<void> {
-  const project = await open();
-  const team = await project.start({ ...options, confirm: front.confirm, onEvent: (event) => front.show(event) });
+async function work(project: Project, { prompt, ...options }: StartFlags, front: Front): Promise<void> {
+  const team = await project.start({
+    ...options,
+    confirm: front.confirm,
+    onEvent: (event) => front.show(event),
+    onWork: async (done) => (await import("./work-view.ts")).showWork(front, done),
+    run: async (targets, how) => (await import("./work-view.ts")).runInChat(front, project, targets, how),
+  });
   const chat = new Chat(project, team, front);
   const onSignal = (signal: NodeJS.Signals): void => chat.onSignal(signal);
   for (const signal of SIGNALS) process.on(signal, onSignal);

@@ -27,18 +27,18 @@ export class TerminalFront implements Front {
   private readonly editor = new LineEditor(this.region, {
     prompt: PROMPT,
     multiline: true,
-    complete: (beforeCursor) => completionOf(beforeCursor, this.agents).addition,
-    onEnter: (text) => this.enter(text),
-    onCancel: (key) => key === "ctrl-c" && this.interrupt(),
-    onChange: () => this.refresh(),
-    onEnd: () => this.endInput(),
+    complete: (beforeCursor): string => completionOf(beforeCursor, this.agents).addition,
+    onEnter: (text): void => this.enter(text),
+    onCancel: (key): void => (key === "ctrl-c" ? this.interrupt() : undefined),
+    onChange: (): void => this.refresh(),
+    onEnd: (): void => this.endInput(),
   });
   /** Its own editor, so that what was being typed cannot pass for the answer. */
   private readonly answerEditor = new LineEditor(this.region, {
     prompt: QUESTION,
-    onEnter: (text) => this.answer(text),
-    onCancel: (key) => (key === "ctrl-c" ? this.interrupt() : this.answer("")),
-    onEnd: () => this.endInput(),
+    onEnter: (text): void => this.answer(text),
+    onCancel: (key): void => (key === "ctrl-c" ? this.interrupt() : this.answer("")),
+    onEnd: (): void => this.endInput(),
   });
   /** What was entered and has not been taken yet. */
   private readonly waiting: string[] = [];

@@ -113,7 +113,10 @@ export class Transcript {
     const hidden = printed.length - first - last;
     if (hidden > 1) printed.splice(first, hidden, `… ${count(hidden, "more line")}`);
     // A progress bar writes over its own line.
-    const lines = [...changes, ...printed.map((line) => quiet(stripVTControlCharacters(line).replace(/^.*\r(?=.)/s, "")))];
+    const lines = [
+      ...changes,
+      ...printed.map((line) => quiet(stripVTControlCharacters(line).replace(/^.*\r(?=.)/s, ""))),
+    ];
     if (exitCode) lines.push(caution(`${summary.slice(0, 40)}: exit ${exitCode}`));
     return lines
       .flatMap((line) => wrapLine([shortened(line)], this.room - 2, { anywhere: true }))

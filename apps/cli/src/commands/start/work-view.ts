@@ -14,12 +14,21 @@ export function showWork(front: Front, work: CoordinatorWork): void {
   else if (work.type === "planned") front.print(planView(work.plan));
   else {
     const { plan, written, operation } = work.draft;
-    front.print([...planView(plan), ...(written.length > 0 ? [good(`Wrote ${written.join(", ")}.`)] : []), ...howToUndo(operation)]);
+    front.print([
+      ...planView(plan),
+      ...(written.length > 0 ? [good(`Wrote ${written.join(", ")}.`)] : []),
+      ...howToUndo(operation),
+    ]);
   }
 }
 
 /** The keyboard and the live lines stay the chat's, so the run tells its progress as it does to a pipe. */
-export async function runInChat(front: Front, project: Project, targets: string[], options: ProjectRunOptions): Promise<RunResult> {
+export async function runInChat(
+  front: Front,
+  project: Project,
+  targets: string[],
+  options: ProjectRunOptions,
+): Promise<RunResult> {
   const lines = new Writable({
     write(chunk: Buffer, _encoding, done): void {
       front.print(chunk.toString().trimEnd().split("\n"));
