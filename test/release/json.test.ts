@@ -11,6 +11,7 @@ const NOT_RECORDED = {
   "create-squad": "prints what squad init does, by the same code",
   "squad mcp": "speaks MCP, whose tools have a snapshot of their own",
   "squad ui": "serves until it is stopped, so its own tests hold its fields",
+  "squad worker": "needs a run in another clone, so its own tests hold its fields",
   "squad hook session-start": "answers in each host's format",
 };
 

@@ -112,7 +112,9 @@ describe("a run on several machines", { timeout: 120_000 }, () => {
     expect(await statuses(run)).toEqual(["merged"]);
     expect([t.remote("show", "squad/f:T1.txt"), t.merges(), t.refs()]).toEqual(["early\nbo", 1, [ref]]);
     frozen.child.kill("SIGINT");
-    expect((await frozen.result()).jobs).toMatchObject([{ outcome: "late", ref }]);
+    expect((await frozen.result()).jobs).toEqual([
+      { run: "f", task: "f/tasks.md#T1", agent: "ada", outcome: "late", ref },
+    ]);
   });
 
   test("hands on the work of a worker that is stopped, or killed and started again", async () => {
