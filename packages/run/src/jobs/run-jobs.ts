@@ -1,4 +1,6 @@
+import { setMaxListeners } from "node:events";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@squad/errors";
 import type { Repository } from "@squad/git";
 import type { JobControl } from "../driver.ts";
@@ -16,6 +18,10 @@ import { type TaskBrief, writePrompt, writeReviewPrompt } from "./prompt.ts";
 import { performReview } from "./review.ts";
 import { rivalsOf } from "./scope.ts";
 import { TaskLog } from "./task-log.ts";
+
+const RETIRE_AFTER_MS = 1000;
+/** How long the queue leaves git to agents that are between two tasks. */
+const GIVE_WAY_MS = 400;
 
 export interface RunJobsOptions {
   repository: Repository;
@@ -42,8 +48,11 @@ export interface RunJobsOptions {
 export class RunJobs {
   /** Branches of merged tasks that are being deleted, which need not hold up the queue. */
   readonly #retiring = new Map<string, Promise<void>>();
+  readonly #ending = new AbortController();
 
-  constructor(private readonly options: RunJobsOptions) {}
+  constructor(private readonly options: RunJobsOptions) {
+    setMaxListeners(0, this.#ending.signal);
+  }
 
   readonly perform = async (job: Job, control: JobControl): Promise<JobResult> => {
     try {
@@ -54,14 +63,8 @@ export class RunJobs {
   };
 
   async settle(): Promise<void> {
+    this.#ending.abort();
     await Promise.all(this.#retiring.values());
-  }
-
-  /** Deletes a merged task's branch, if its merge holds all of it. */
-  retire(run: RunState, task: TaskProgress, merge: string): void {
-    const { workspace, onWarning } = this.options;
-    const retired = workspace.retire(this.#placeOf(run, task), merge).catch((error) => onWarning?.(messageOf(error)));
-    this.#retiring.set(task.id, retired);
   }
 
   /** Adds a line to a task's log. */
@@ -84,13 +87,17 @@ export class RunJobs {
     }
     const { units, commits } = run.batch as QueueBatch;
     const members = tasks(units.flat());
-    if (job.kind === "stack") return { kind: "stack", ...(await this.#stack(run, members)) };
+    if (job.kind === "stack") {
+      const isPreparing = (): boolean => control.current().tasks.some(({ preparing }) => preparing);
+      for (const until = Date.now() + GIVE_WAY_MS; isPreparing() && Date.now() < until; ) await sleep(20);
+      return { kind: "stack", ...(await this.#stack(run, members)) };
+    }
     const top = commits.at(-1) as string;
     if (job.kind === "verify")
       return { kind: "verify", failure: await this.#verify(run, top, members, control.signal) };
     await this.options.queue.land(run.tip, top);
     await this.options.onLanded?.(top);
-    for (const task of members) this.retire(run, task, top);
+    for (const task of members) this.#retire(run, task, top);
     return { kind: "land" };
   }
 
@@ -148,6 +155,16 @@ export class RunJobs {
         { signal, onStep: (step) => log.heading(`${step}, for the review`), onOutput: log.write },
       )
       .finally(() => activity.end());
+  }
+
+  /** Deletes a merged task's branch, if its merge holds all of it. Just after a merge, the agents need git more. */
+  #retire(run: RunState, task: TaskProgress, merge: string): void {
+    const { workspace, onWarning } = this.options;
+    const retired = sleep(RETIRE_AFTER_MS, null, { signal: this.#ending.signal })
+      .catch(() => {})
+      .then(() => workspace.retire(this.#placeOf(run, task), merge))
+      .catch((error) => onWarning?.(messageOf(error)));
+    this.#retiring.set(task.id, retired);
   }
 
   #stack(run: RunState, tasks: TaskProgress[]): Promise<StackResult> {

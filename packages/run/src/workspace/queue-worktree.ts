@@ -90,10 +90,10 @@ export class Queue implements QueueWorktree {
     const { tip, commit, tasks, command } = what;
     const { branches } = this.context;
     return this.#inTurn(async () => {
-      const isBatch = commit !== tip && (await branches.firstParents(tip, commit)).length > 1;
-      const head = isBatch
-        ? await branches.commit(`${commit}^{tree}`, [tip, commit], `Verify ${someOf(tasks)}`)
-        : commit;
+      const isOnTip = commit !== tip && (await branches.firstParents(tip, commit)).length === 1;
+      const head = isOnTip
+        ? commit
+        : await branches.commit(`${commit}^{tree}`, [tip, commit], `Verify ${someOf(tasks)}`);
       const checkout = await this.#place.take(head);
       const place = checkout.commandPlace(watch, { SQUAD_BASE: tip, SQUAD_TASK_IDS: tasks.join(" ") });
       return (await checkout.preparation.prepare(place)) ?? runCommand("verify", command, place);
