@@ -4,6 +4,8 @@ import { someOf } from "../state/views.ts";
 import { toProject, type WorkspaceContext } from "./context.ts";
 import { type Stamps, stampOf } from "./disk.ts";
 
+const FRESH_MS = 1000;
+
 export interface CheckoutSnapshot {
   head: string;
   files: Stamps;
@@ -12,11 +14,21 @@ export interface CheckoutSnapshot {
 /** Notices changes to the user's own checkout, which an agent that uses its full path makes by mistake. */
 export class CheckoutWatch {
   readonly #reported = new Set<string>();
+  #latest: { at: number; snapshot: Promise<CheckoutSnapshot | null> } | undefined;
 
   constructor(private readonly context: WorkspaceContext) {}
 
-  /** Null if git cannot read the checkout, which is no reason to stop a task. */
-  async snapshot(): Promise<CheckoutSnapshot | null> {
+  /** Null if git cannot read the checkout, which is no reason to stop a task. One that was just taken will do. */
+  snapshot(): Promise<CheckoutSnapshot | null> {
+    return this.#latest && performance.now() - this.#latest.at < FRESH_MS ? this.#latest.snapshot : this.#takeNew();
+  }
+
+  #takeNew(): Promise<CheckoutSnapshot | null> {
+    this.#latest = { at: performance.now(), snapshot: this.#read() };
+    return this.#latest.snapshot;
+  }
+
+  async #read(): Promise<CheckoutSnapshot | null> {
     const { checkout, options } = this.context;
     const state = await readCheckout(options.repository).catch(() => null);
     return (
@@ -29,7 +41,7 @@ export class CheckoutWatch {
 
   /** A sentence on what has changed since `before`. Each file and each commit is reported once. */
   async changesSince(before: CheckoutSnapshot | null, task: string): Promise<string[]> {
-    const after = before && (await this.snapshot());
+    const after = before && (await this.#takeNew());
     if (!before || !after) return [];
     const isNews = (what: string): boolean => !this.#reported.has(what) && Boolean(this.#reported.add(what));
     const files = [...new Set([...before.files.keys(), ...after.files.keys()])]
