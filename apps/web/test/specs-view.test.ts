@@ -74,6 +74,7 @@ test("the tidy plan is applied without the unticked rows, and undone from either
   await eventually(() => textOf(page, ".notices")).toMatch(/Partly undid tidy.*README.md/);
   expect(files.read("README.md")).toBe("Edited since\n");
   files.write("README.md", mended);
+  await page.getByRole("button", { name: "Dismiss" }).click();
   await page
     .getByRole("button", { name: /^Undo tidy/ })
     .first()
