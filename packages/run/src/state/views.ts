@@ -3,7 +3,7 @@ import { type RunState, type RunStatus, type TaskProgress, taskOf } from "./stat
 
 const MOST_NAMED = 5;
 
-export const RUN_STOPPED = "The run was stopped.";
+const RUN_STOPPED = "The run was stopped.";
 
 /** `isAlive` says whether a process has the run, which the log cannot. */
 export function statusOfRun(run: RunState, isAlive: boolean): RunStatus {
