@@ -127,14 +127,9 @@ export class Conversation {
       if (event.type === "session.resume") inUse = event.data.alreadyInUse ?? false;
       this.options.onEvent(event);
       const { turn } = this;
-      // The cut for a correction came late, and hit the model call that had just read it.
-      if (
-        event.type === "session.idle" &&
-        event.data.aborted &&
-        turn?.wasCorrected &&
-        turn.unreadCorrections.length === 0
-      )
-        this.correct(turn, "Go on.");
+      // An interruption that lands just after a correction was read ends the turn, and may drop the correction.
+      if (event.type === "session.idle" && event.data.aborted && turn?.unansweredCorrections.length)
+        this.correct(turn, turn.unansweredCorrections.splice(0).join("\n\n"));
       turn?.follow(event);
     };
     const config = { ...this.options.configure(), onEvent };

@@ -16,11 +16,14 @@ export class Turn {
   readonly idle: Promise<void>;
   /** Resolves when the runtime has taken an abort. */
   readonly halted: Promise<void>;
-  /** Resolves when the runtime has taken the prompt. */
+  /** Resolves when the model is first called. An interruption before that could lose the prompt. */
   readonly begun: Promise<void>;
   /** What the user has said since the turn began, and the model has not been given yet. */
   readonly unreadCorrections: string[] = [];
-  wasCorrected = false;
+  /** Those that it has been given, and has not replied to. */
+  readonly unansweredCorrections: string[] = [];
+  /** A model call is under way. */
+  awaitsModel = false;
   fault: TurnFault | undefined;
   /** The model has answered, and only a command in the background kept the turn from ending. */
   leftCommandRunning = false;
@@ -75,10 +78,6 @@ export class Turn {
     return this.isIdle || this.signal.aborted || this.fault !== undefined;
   }
 
-  get awaitsModel(): boolean {
-    return this.runningTools.size === 0 && !this.answered;
-  }
-
   end(fault?: TurnFault): void {
     if (!this.signal.aborted) this.fault ??= fault;
     clearTimeout(this.timer);
@@ -88,25 +87,30 @@ export class Turn {
   follow(event: SessionEvent): void {
     switch (event.type) {
       case "abort":
+        this.awaitsModel = false;
         if (this.signal.aborted) this.onHalted();
         break;
       case "user.message": {
         const read = this.hasBegun ? this.unreadCorrections.indexOf(event.data.content) : -1;
         if (read >= 0) {
-          this.unreadCorrections.splice(read, 1);
-          this.wasCorrected = true;
+          this.unansweredCorrections.push(...this.unreadCorrections.splice(read, 1));
           this.parts = [];
         }
         this.hasBegun = true;
-        this.onBegun();
         break;
       }
+      case "model.call_start":
+        this.awaitsModel = true;
+        this.onBegun();
+        break;
       case "assistant.turn_start":
         this.answered = false;
         this.lastStep = event.id;
         if (++this.steps > this.limits.maxSteps) this.end(stepLimit(this.limits.maxSteps));
         break;
       case "assistant.message":
+        this.awaitsModel = false;
+        this.unansweredCorrections.length = 0;
         this.lastFailure = undefined;
         this.parts.push(event.data.content);
         break;

@@ -24,7 +24,7 @@ export const start: Handler<StartFlags> = async (invocation) => {
   const front = inTerminal ? new (await import("./terminal-front.ts")).TerminalFront() : await pipedFront(json);
   // A warning that is printed past a terminal's live lines would break them up.
   const onWarning = (message: string): void =>
-    inTerminal ? front.print([caution(`warning: ${message}`)]) : invocation.warn(message);
+    inTerminal ? front.print(`warning: ${message}`.split("\n").map(caution)) : invocation.warn(message);
   try {
     const project = await openProject(invocation.cwd, { onWarning });
     await work(project, invocation.options, front).finally(() => project.close());
