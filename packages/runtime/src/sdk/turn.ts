@@ -5,7 +5,9 @@ import { briefly, type Endpoint, modelFault, silence, stepLimit, type TurnFault 
 
 // Before its first model call a session may still be starting its MCP servers.
 const START_PATIENCE_MS = 90_000;
-const PROGRESS = /^(assistant\.|model\.|tool\.execution_(start|complete)|session\.compaction)/;
+const PROGRESS = /^(assistant\.|model\.|tool\.execution_(start|complete)|session\.compaction)/; // The SDK's types lack the first, so the start of the reply stands in if it does not come.
+const MODEL_CALLED = ["model.call_start", "assistant.message_start"];
+
 export const TRYING_AGAIN = "Trying again.";
 
 type TurnLimits = Pick<Coordinator, "responseTimeout" | "maxSteps">;
@@ -85,6 +87,10 @@ export class Turn {
   }
 
   follow(event: SessionEvent): void {
+    if (MODEL_CALLED.includes(event.type)) {
+      this.awaitsModel = true;
+      this.onBegun();
+    }
     switch (event.type) {
       case "abort":
         this.awaitsModel = false;
@@ -99,10 +105,6 @@ export class Turn {
         this.hasBegun = true;
         break;
       }
-      case "model.call_start":
-        this.awaitsModel = true;
-        this.onBegun();
-        break;
       case "assistant.turn_start":
         this.answered = false;
         this.lastStep = event.id;
