@@ -10,7 +10,7 @@ interface Notice {
 const SHOWN_MS = 6000;
 let show: (notice: Notice | null) => void = () => {};
 
-export function notify(notice: Notice): void {
+function notify(notice: Notice): void {
   show(notice);
 }
 
