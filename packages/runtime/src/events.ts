@@ -32,7 +32,7 @@ export type EventBody =
       summary: string;
       status: "started" | "done" | "failed";
       message?: string;
-      /** What a file tool changed, as a patch. */
+      /** What a file tool changed, in a patch's form, for reading. */
       diff?: string;
       /** What a command printed. */
       output?: string;

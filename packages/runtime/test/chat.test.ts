@@ -82,6 +82,12 @@ describe("in one chat", () => {
     expect(t.project.read(".squad/.state/orchestration.log")).not.toContain("FILE-TEXT");
   });
 
+  test("a very long output is told by its end", async () => {
+    await t.ask("@dev go", { dev: [shell("seq 100000; echo FAILED; exit 1")] });
+    const { output, exitCode } = t.of("tool").at(-1);
+    expect([output.slice(-19), exitCode]).toEqual(["99999\n100000\nFAILED", 1]);
+  });
+
   test("after clear, no one knows the conversation, also when it is resumed", async () => {
     await t.ask("@rev TO-FORGET");
     await t.ask("@dev TO-FORGET");
@@ -92,6 +98,18 @@ describe("in one chat", () => {
     await t.ask("@rev go");
     expect(t.model.seenBy("dev") + t.model.seenBy("rev")).not.toContain("TO-FORGET");
   });
+});
+
+test("a patch's diff has each file, and no line that they lack", async () => {
+  const t = await ownTeam({ config: { agents: { dev: { model: "gpt-5.2-codex" } } }, files: { "old.js": "x\n" } });
+  const patch = "*** Begin Patch\n*** Delete File: old.js\n*** Add File: new.js\n+y\n*** End Patch";
+  await t.ask("@dev go", { "gpt-5.2-codex": [call("apply_patch", patch)] });
+  expect(
+    t
+      .of("tool")
+      .at(-1)
+      .diff.replace(/@@.*\n/g, ""),
+  ).toBe("--- a/old.js\n+++ /dev/null\n-x\n--- /dev/null\n+++ b/new.js\n+y");
 });
 
 test("a worker tells its activity, goes on in its session, and reports a usage limit", async () => {

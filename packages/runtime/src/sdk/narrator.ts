@@ -27,6 +27,7 @@ const TELLING_ARGUMENTS = [
 export class Narrator {
   private stream: { messageId: string; masked: MaskedStream } | undefined;
   private readonly calls = new Map<string, { callId: string; tool: string; summary: string }>();
+  private readonly streamed = new Map<string, string>();
 
   constructor(
     private readonly tell: (event: EventBody) => void,
@@ -70,8 +71,13 @@ export class Narrator {
         this.tell({ type: "tool", ...call, status: "started" });
         break;
       }
+      case "tool.execution_partial_result":
+        if (this.calls.has(event.data.toolCallId)) this.streamed.set(event.data.toolCallId, event.data.partialOutput);
+        break;
       case "tool.execution_complete": {
-        const { toolCallId, success, error, result } = event.data;
+        const { toolCallId, success, error } = event.data;
+        const result = event.data.result && { ...event.data.result, streamed: this.streamed.get(toolCallId) };
+        this.streamed.delete(toolCallId);
         const call = this.calls.get(toolCallId);
         this.calls.delete(toolCallId);
         if (call && success)

@@ -5,10 +5,14 @@ const LONGEST = 50_000;
 const FILE_TOOLS = ["create", "edit", "apply_patch"];
 // The runtime's last line, which is meant for the model.
 const SHELL_NOTE = /(?:^|\n)<(?:command (?:with|started)|shellId)[^\n]*>\s*$/;
+// For a patch, the runtime takes a file's last line break for the start of one more line.
+const LINE_AFTER_END = /\n[ +-](?=\n+(?:diff --git |$))/g;
 
 interface ToolResult {
   content: string;
   detailedContent?: string | undefined;
+  /** The end of what a command printed while it ran. */
+  streamed?: string | undefined;
 }
 
 /** What a person should see of a tool's result: an edit's diff or a command's output, masked. */
@@ -20,12 +24,15 @@ export function outcomeOf(
 ): { diff?: string; output?: string; exitCode?: number } {
   if (!result) return {};
   if (FILE_TOOLS.includes(tool)) {
-    const diff = patchOf(result.detailedContent ?? "", folder, mask);
+    const detail = result.detailedContent ?? "";
+    const diff = patchOf(tool === "apply_patch" ? detail.replace(LINE_AFTER_END, "") : detail, folder, mask);
     return diff ? { diff: diff.length > LONGEST ? `${diff.slice(0, LONGEST)}\n…` : diff } : {};
   }
   if (!isShellTool(tool) || tool.startsWith("list_")) return {};
   const [, code] = /exit code (-?\d+)>/.exec(SHELL_NOTE.exec(result.content)?.[0] ?? "") ?? [];
-  const output = mask(result.content.replace(SHELL_NOTE, "")).trimEnd();
+  // The model gets only the start of a long output. What was streamed may begin in the middle of a secret.
+  const end = result.content.startsWith("Output too large") ? result.streamed?.replace(/^.*/, "…") : undefined;
+  const output = mask(end ?? result.content.replace(SHELL_NOTE, "")).trimEnd();
   return {
     output: output.length > LONGEST ? `…${output.slice(-LONGEST)}` : output,
     ...(code === undefined ? {} : { exitCode: Number(code) }),
