@@ -916,6 +916,9 @@ importers:
       '@squad/run':
         specifier: workspace:^
         version: link:../run
+      '@squad/words':
+        specifier: workspace:^
+        version: link:../words
       fast-glob:
         specifier: ^3.3.3
         version: 3.3.3

@@ -17,7 +17,7 @@ export default defineConfig({
   },
   test: {
     include: ["{packages,apps}/*/test/**/*.test.ts", "test/*.test.ts", "test/release/*.test.ts"],
-    globalSetup: ["test/support/share-servers.ts"],
+    globalSetup: ["test/support/hide-programs.ts", "test/support/share-servers.ts"],
     setupFiles: ["test/support/setup.ts"],
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -15,6 +15,7 @@ export class Reader {
   constructor() {
     copyMessyProject(this.cwd);
     mkdirSync(this.home.path("bin"));
+    symlinkSync(process.execPath, this.home.path("bin/node"));
     for (const [command, app] of Object.entries(APPS)) {
       symlinkSync(join(ROOT, "apps", app, "dist/index.js"), this.home.path(`bin/${command}`));
     }
@@ -32,7 +33,7 @@ export class Reader {
   /** The folder and the exported variables carry over to the next line, as in one shell. */
   type(line: string) {
     const script = `exec 2>&1; . ~/.exports; trap 'export -p > ~/.exports; printf %s "$PWD" > ~/.cwd' EXIT\n${line}`;
-    const PATH = [this.home.path("bin"), dirname(process.execPath), process.env.PATH].join(delimiter);
+    const PATH = [this.home.path("bin"), process.env.PATH].join(delimiter);
     const env = this.home.environment({ HOME: this.home.root, PATH, TZ: "UTC" });
     const { status, stdout } = spawnSync("bash", ["--norc", "-c", script], {
       cwd: this.cwd,

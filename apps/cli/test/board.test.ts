@@ -42,7 +42,7 @@ const shown = (moment, room, picked = inOrder(moment)[0]) => render(board(moment
 
 test("the board has each task's stage, with what needs a person first", () => {
   expect(shown(momentAfter(6, STEPS), { columns: 100, rows: 30 })).toEqual([
-    "0 of 6 merged, 5s, $0.42, 1,200 tokens, budget $5",
+    "0 of 6 merged, 5s, 1,200 tokens, $0.42, budget $5",
     "> T5  asking     ada  5s   Which language?",
     "  T1  working    bo   5s   Bash npm test \\u001b[2J",
     "  T3  verifying  ada  5s   Title 3",
@@ -57,6 +57,17 @@ test("the board has each task's stage, with what needs a person first", () => {
 
 test("an agent that gives no sign for two minutes is marked", () => {
   expect(shown(momentAfter(6, STEPS, 130), { columns: 100, rows: 30 })[2]).toContain("silent for 2m: Bash npm test");
+});
+
+test("a cost names the programs that it leaves out, and is never rounded to nothing", () => {
+  const used = (agent, costUsd) => ({
+    type: "used",
+    task: "T1",
+    agent,
+    usage: { inputTokens: 5, outputTokens: 0, costUsd },
+  });
+  const moment = momentAfter(1, [used("ada", 0.001), used("bo", null)]);
+  expect(shown(moment, { columns: 100, rows: 30 })[0]).toContain("10 tokens, under $0.01 (no cost from codex)");
 });
 
 test("any room is kept to, and the picked task is always in it", () => {

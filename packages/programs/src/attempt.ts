@@ -53,6 +53,8 @@ async function start(
       nameSession();
     },
   });
+  // Until its first tool call, a warning that it prints would otherwise be shown as what it is doing.
+  assignment.onActivity?.({ kind: "message", text: `Waiting for ${program.title}` });
   const stdout = new OutputReader(program, transcript, true);
   const stderr = new OutputReader(program, transcript, false);
   const scratch = mkdtempSync(join(tmpdir(), "squad-program-"));

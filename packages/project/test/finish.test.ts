@@ -28,6 +28,21 @@ test("the text has each task's summary, the checks and what is left, and an agen
   await expect(project.finish("other")).rejects.toMatchObject({ code: "no-such-run" });
 });
 
+test("a drafted run that a command reviewed names one reviewer, and the files to set aside", async () => {
+  const folder = tempProject({ "../list.md": LIST });
+  folder.commit();
+  folder.git("remote", "add", "origin", "../remote.git");
+  const project = await openProject(folder.root);
+  onTestFinished(() => project.close());
+  const drafter =
+    'cp "$SQUAD_ROOT/../list.md" "$SQUAD_DRAFT_DIR/tasks.md"; echo "# Greet" > "$SQUAD_DRAFT_DIR/spec.md"';
+  const { path } = await project.draft("Greet people", { exec: drafter });
+  await project.run([path], { agents: ["ada", "bo"], exec: WRITE, reviewExec: "sleep 0.3; echo SQUAD-APPROVE" });
+  const { body, draft } = await project.planPullRequest();
+  expect(body.match(/^- Reviewed.*/gm)).toEqual(["- Reviewed and approved by the reviewer: every task."]);
+  expect(draft).toEqual([`${path}/spec.md`, `${path}/tasks.md`]);
+});
+
 test("only the issues that merged are closed, each in its own repository", async () => {
   const issue = (number: number, home: string) => ({
     number,

@@ -19,5 +19,5 @@ export type * from "./remote.ts";
 export { RUN_LOG_VERSION } from "./state/events.ts";
 export { awaitsApproval } from "./state/requests.ts";
 export { addUsage } from "./state/state.ts";
-export { isOverBudget, someOf } from "./state/views.ts";
+export { isOverBudget, someOf, uncostedPrograms } from "./state/views.ts";
 export * from "./workspace/index.ts";

@@ -3,6 +3,11 @@ export function count(amount: number, one: string, many = `${one}s`): string {
   return `${String(amount).replace(/\B(?=(\d{3})+$)/g, ",")} ${amount === 1 ? one : many}`;
 }
 
+/** "$0.42". What would round to nothing is "under $0.01". */
+export function dollars(amount: number): string {
+  return amount > 0 && amount < 0.005 ? "under $0.01" : `$${amount.toFixed(2)}`;
+}
+
 /** Rounded down, so that only a full match shows as 100%. */
 export function percent(similarity: number): string {
   return `${Math.floor(similarity * 100 + 1e-9)}%`;

@@ -1,3 +1,3 @@
-export { count, lasting, percent, some } from "./amounts.ts";
+export { count, dollars, lasting, percent, some } from "./amounts.ts";
 export { pathArgument, shellCommand, specCommandOn, squadCommand } from "./commands.ts";
 export { shortener } from "./task-ids.ts";

@@ -20,6 +20,8 @@ export interface PullRequestPlan extends PullRequestText {
   base: string | null;
   /** The tip that is pushed. */
   commit: string;
+  /** The files of a draft that is committed on the branch and not in the checkout. Git does not pull over them. */
+  draft?: string[];
 }
 
 export interface OpenedPullRequest {

@@ -1,5 +1,6 @@
 import { type RunState, type TaskProgress, type Usage, whyUnmerged } from "@squad/run";
-import { count, shortener, some } from "@squad/words";
+import { uncostedPrograms } from "@squad/run/internal";
+import { count, dollars, shortener, some } from "@squad/words";
 
 // GitHub refuses a body of more than 65,536 characters.
 const LONGEST_BODY = 65_000;
@@ -32,9 +33,9 @@ export function pullRequestBody(run: RunState, { isVerified, closes }: RunFacts)
         merged.map((task) => `- ${name(task)}${quoted(task.summary, longest)}`),
         most,
       ),
-      ...section("Checks", checksOf(merged, isVerified ? run.tip : null, short), most),
+      ...section("Checks", checksOf(run, merged, isVerified ? run.tip : null, short), most),
       ...section("Left to do", left, most),
-      ...section("Cost", run.usage ? [costOf(run.usage)] : [], most),
+      ...section("Cost", run.usage ? [costOf(run.usage, uncostedPrograms(run))] : [], most),
       ...(closes.length > 0 ? [closes.map((issue) => `Closes ${issue}`).join("\n")] : []),
     ].join("\n\n");
   const bodies = LONGEST_SUMMARIES.map((longest) => bodyWith(longest, Number.POSITIVE_INFINITY));
@@ -47,6 +48,7 @@ function section(heading: string, lines: readonly string[], most: number): strin
 }
 
 function checksOf(
+  run: RunState,
   merged: readonly TaskProgress[],
   verifiedTip: string | null,
   short: (id: string) => string,
@@ -61,12 +63,11 @@ function checksOf(
             20,
           ),
         );
-  const reviewers = [...new Set(merged.flatMap(({ approvedBy }) => approvedBy ?? []))];
-  const reviewed = reviewers.map(
+  const approver = ({ approvedBy }: TaskProgress): string | null => approvedBy && reviewerCalled(run, approvedBy);
+  const reviewed = [...new Set(merged.flatMap((task) => approver(task) ?? []))].map(
     (reviewer) =>
-      `- Reviewed and approved by ${reviewer === "me" ? "the person who ran it" : inert(reviewer)}: ${which(merged.filter(({ approvedBy }) => approvedBy === reviewer))}.`,
+      `- Reviewed and approved by ${inert(reviewer)}: ${which(merged.filter((task) => approver(task) === reviewer))}.`,
   );
-
   const drift = [...new Set(merged.flatMap((task) => task.drift))];
   const ignored = [...new Set(merged.flatMap((task) => task.ignored))];
   return [
@@ -81,9 +82,19 @@ function checksOf(
   ];
 }
 
-function costOf({ inputTokens, outputTokens, costUsd }: Usage): string {
+/** The numbered names under which a program or command reviews mean nothing to a reader. */
+function reviewerCalled({ rules: { review } }: RunState, name: string): string {
+  if (name === "me") return "the person who ran it";
+  const found = review?.by === "worker" ? review.reviewers.find((reviewer) => reviewer.name === name) : undefined;
+  if (/^reviewer-\d+$/.test(name)) return found?.program || "the reviewer";
+  return found?.program ? `${name} (${found.program})` : name;
+}
+
+function costOf({ inputTokens, outputTokens, costUsd }: Usage, uncosted: string[]): string {
   const tokens = `${inputTokens.toLocaleString("en-US")} input and ${outputTokens.toLocaleString("en-US")} output tokens`;
-  return costUsd === null ? `${tokens}.` : `$${costUsd.toFixed(2)}, for ${tokens}.`;
+  if (costUsd === null) return `${tokens}.`;
+  const without = uncosted.length > 0 ? `, not counting ${inert(some(uncosted))}, for which no cost is known` : "";
+  return `${tokens}. They cost ${dollars(costUsd)}${without}.`;
 }
 
 function quoted(summary: string | null, longest: number): string {

@@ -3,9 +3,11 @@ import type { Repository } from "@squad/git";
 import { currentBranch, GitRemote, listBranchRefs, readRemotes } from "@squad/git/internal";
 import { createMasker } from "@squad/mask";
 import { supervise } from "@squad/processes";
+import { shellCommand } from "@squad/words";
 import * as v from "valibot";
 import which from "which";
 import type { Context } from "../context.ts";
+import { uncommittedDrafts } from "../draft/uncommitted-drafts.ts";
 import { findRun, repositoryAt, textOf } from "./describe-run.ts";
 import { FinishError } from "./finish-error.ts";
 import type { OpenedPullRequest, PullRequestOptions, PullRequestPlan } from "./part.ts";
@@ -54,7 +56,9 @@ export async function planPullRequest(
     );
   if (commit !== run.tip)
     context.onWarning?.(`${run.branch} has moved since the run, and the text does not describe that.`);
-  return { ...(await textOf(context, run)), remote, base: options.base ?? (isHome ? current : null), commit };
+  const base = options.base ?? (isHome ? current : null);
+  const draft = await uncommittedDrafts(context, repository, run.targets);
+  return { ...(await textOf(context, run)), remote, base, commit, ...(draft.length > 0 && { draft }) };
 }
 
 export async function openPullRequest(context: Context, plan: PullRequestPlan): Promise<OpenedPullRequest> {
@@ -65,7 +69,7 @@ export async function openPullRequest(context: Context, plan: PullRequestPlan): 
   if (!program) {
     throw new FinishError(
       "gh-missing",
-      "Opening a pull request needs GitHub's gh, which is not on your PATH. Install it, and run: gh auth login",
+      `Opening a pull request needs GitHub's gh, which is not on your PATH. Install it, and run: gh auth login\nTo only push the branch: ${shellCommand("git", "push", remote, branch)}`,
     );
   }
   const target = await GitRemote.open(repository, remote);

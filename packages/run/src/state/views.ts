@@ -31,6 +31,11 @@ export function isOverBudget({ rules: { budget }, usage }: RunState): boolean {
   return "usd" in budget ? (usage.costUsd ?? 0) >= budget.usd : usage.inputTokens + usage.outputTokens >= budget.tokens;
 }
 
+/** The programs that have worked and give no cost, so that the run's cost leaves them out. */
+export function uncostedPrograms({ spenders }: RunState): string[] {
+  return [...new Set(spenders.flatMap(({ name, program, usage }) => (usage.costUsd === null ? program || name : [])))];
+}
+
 /** Why a task has not merged, if the run ends now. Null for one that has. */
 export function whyUnmerged(run: RunState, task: TaskProgress): { cause: Cause; reason: string } | null {
   const { state, hold, question } = task;

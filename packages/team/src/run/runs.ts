@@ -11,6 +11,7 @@ import {
   taskOf,
 } from "@squad/run";
 import { awaitsApproval } from "@squad/run/internal";
+import { shortener } from "@squad/words";
 import { Change } from "../change.ts";
 import type { TeamOptions } from "../options.ts";
 import { onlyMatch } from "../plan/short-ids.ts";
@@ -156,17 +157,18 @@ function checked(request: SteeringRequest, run: RunState, task: TaskProgress | n
     return { ...request, text: createMasker({ environment: process.env }).mask(text) };
   }
   if (!task) return request;
-  const { id, state } = task;
+  const [id, { state }] = [shortener(run.ids)(task.id), task];
   const refuse = (cause: string): never => {
     throw new TeamRefusal(
       "task-not-ready",
       `${id} is ${state === "review" ? "in review" : state.replace("-", " ")}, ${cause}`,
     );
   };
+  const toTell = state === "working" ? "interrupt it" : "have it changed";
   const isAtLimit = run.limits.length > 0 && state !== "merged";
   if (request.type === "approve" && !awaitsApproval(task)) refuse("and does not wait for a review.");
   if (request.type === "stop" && state === "merged") refuse("so there is nothing to stop.");
   if (request.type === "retry" && !["failed", "stopped", "asking"].includes(state) && !task.stopping && !isAtLimit)
-    refuse(`and has neither failed nor been stopped. To have it changed: squad team tell ${id} <text>`);
+    refuse(`and has neither failed nor been stopped. To ${toTell}: squad team tell ${id} <text>`);
   return request;
 }

@@ -3,6 +3,7 @@ import type { Handler } from "../../action.ts";
 import { Refusal, UsageError } from "../../errors.ts";
 import { type Block, command, good, strong } from "../../output/blocks.ts";
 import { squadCommand } from "../../output/words.ts";
+import { settingAside } from "../run/summary.ts";
 
 type Options = PullRequestOptions & { pr?: boolean; apply?: boolean };
 
@@ -33,7 +34,13 @@ export const finish: Handler<Options> = async ({ args: [run], options, typed, pr
   );
   return {
     data: { ...plan, applied: true, ...opened },
-    view: () => [done, ["Once it is merged: ", command("squad team clean")]],
+    view: () => [
+      done,
+      ...(plan.draft
+        ? [["Before you pull it, set your copy of the draft aside: ", command(settingAside(plan.draft))]]
+        : []),
+      ["Once it is merged: ", command("squad team clean")],
+    ],
   };
 };
 

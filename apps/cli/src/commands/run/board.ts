@@ -48,7 +48,7 @@ function headline({ run, now }: Moment): Line {
   const merged = run.tasks.filter(({ state }) => state === "merged").length;
   const budget = run.rules.budget;
   const limit = budget && ("usd" in budget ? `$${budget.usd}` : `${budget.tokens.toLocaleString("en-US")} tokens`);
-  const facts = [lasting(now - run.startedAt), spent(run.usage), limit && `budget ${limit}`].filter(Boolean);
+  const facts = [lasting(now - run.startedAt), spent(run), limit && `budget ${limit}`].filter(Boolean);
   const state = run.stopping ? "Stopping. " : run.paused ? "Paused. " : "";
   return [caution(state), strong(`${merged} of ${run.tasks.length} merged`), quiet(`, ${facts.join(", ")}`)];
 }

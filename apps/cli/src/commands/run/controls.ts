@@ -196,13 +196,9 @@ export class RunControls {
   #send(run: string, request: SteeringRequest): void {
     // The task is dealt with, so the pick goes on to what needs the person next.
     if (request.type === "tell" || request.type === "approve" || request.type === "retry") this.#picked = undefined;
-    const named = (text: string): string =>
-      "task" in request && request.task
-        ? text.replaceAll(request.task, () => this.options.moment()?.short(request.task as string) ?? `${request.task}`)
-        : text;
     this.options.project.steer(request, { run }).then(
       (steered) => this.#say(steeredLine(request, steered), false),
-      (error) => this.#say(named(messageOf(error)), true),
+      (error) => this.#say(messageOf(error), true),
     );
   }
 

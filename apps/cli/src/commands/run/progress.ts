@@ -1,5 +1,12 @@
 import type { Project } from "@squad/project";
-import { type RunLogEvent, type RunState, type SteeringRequest, type TaskProgress, taskOf } from "@squad/run";
+import {
+  type RunAgent,
+  type RunLogEvent,
+  type RunState,
+  type SteeringRequest,
+  type TaskProgress,
+  taskOf,
+} from "@squad/run";
 import type { RunEvent } from "@squad/team";
 import { count, shortener, some } from "@squad/words";
 import { caution, type Line, quiet, strong } from "../../output/blocks.ts";
@@ -12,6 +19,7 @@ import { needLines, needsView } from "./needs.ts";
 import { type Moment, oneLine } from "./task-row.ts";
 
 const REDRAW_MS = 250;
+const NO_VERIFY = "No test is run on the work. For that, give --verify or set team.verify.";
 
 /** A line for each thing that happens and, on a terminal, the run's board below them. */
 export class RunProgress {
@@ -60,6 +68,11 @@ export class RunProgress {
     if (event.type === "output") this.#printed.set(event.task, { line: event.line, at: Date.now() });
   };
 
+  /** As of the last event. */
+  get run(): RunState | undefined {
+    return this.#run;
+  }
+
   say(line: Line): void {
     this.#region.say([line]);
   }
@@ -80,13 +93,18 @@ export class RunProgress {
       case "started": {
         const left = run.tasks.filter(({ state }) => state !== "merged").length;
         const tasks = `${left < run.tasks.length ? `${left} of ` : ""}${count(run.tasks.length, "task")}`;
-        const names = run.agents.map(({ name }) => name);
+        const names = run.agents.map(withProgram);
         const first: Line = [
           `Running ${tasks} on `,
           strong(run.branch),
           names.length > 0 ? ` with ${some(names, 8)}.` : ".",
         ];
-        return [first, ...(run.paused ? [PAUSED] : []), ...(needsView(run) as Line[])];
+        return [
+          first,
+          ...(this.#isLive ? [quiet(checksOf(run))] : []),
+          ...(run.paused ? [this.#paused()] : []),
+          ...(needsView(run) as Line[]),
+        ];
       }
       case "merged":
         return event.tasks.map(({ task, agent }) => [this.#name(agent), toned("merged"), ` ${this.#short(task)}`]);
@@ -114,7 +132,13 @@ export class RunProgress {
       case "held":
         return [[agent, `${name} fails verify for now, and will land with the later tasks of its group.`]];
       case "limited":
-        return [[agent, caution("met a usage limit."), ` The next try is at ${timeAhead(event.until, event.at)}.`]];
+        return [
+          [
+            agent,
+            caution(`met a usage limit${event.program && ` of ${event.program}`}.`),
+            ` The next try is at ${timeAhead(event.until, event.at)}.`,
+          ],
+        ];
       case "asked":
         return this.#needLines(task, name);
       case "review-started":
@@ -150,11 +174,24 @@ export class RunProgress {
   }
 
   #aboutRequest(request: SteeringRequest): Line[] {
-    if (request.type === "pause") return [this.#controls?.hasKeys ? "The run is paused." : PAUSED];
+    if (request.type === "pause") return [this.#paused()];
     if (request.type === "unpause") return ["The run goes on."];
     if (request.type !== "tell" || !this.#isLive) return [];
     return [quiet(`You told ${this.#short(request.task)}: ${oneLine(request.text)}`)];
   }
+
+  #paused(): Line {
+    return `The run is paused.${this.#controls?.hasKeys ? "" : " To go on: squad team unpause"}`;
+  }
 }
 
-const PAUSED: Line = "The run is paused. To go on: squad team unpause";
+function withProgram({ name, program }: RunAgent): string {
+  return program ? `${name} (${program})` : name;
+}
+
+function checksOf({ rules: { review, verifies } }: RunState): string {
+  const [first] = review?.by === "worker" ? review.reviewers : [];
+  const reviewer = review && (first ? first.program || "the reviewer" : "you");
+  const checks = [reviewer && `reviewed by ${reviewer}`, verifies && "verified"].filter(Boolean).join(" and ");
+  return `${checks ? `Each task is ${checks} before it merges.` : ""} ${verifies ? "" : NO_VERIFY}`.trim();
+}

@@ -29,7 +29,7 @@ export const run: Handler<ProjectRunOptions> = async ({ args, options, json, cwd
       onLogEvent: progress?.show,
     });
     const failed = result.tasks.some(({ status }) => status !== "merged");
-    return { data: result, view: () => summary(result, typed), failed };
+    return { data: result, view: () => summary(result, typed, progress?.run), failed };
   } finally {
     progress?.end();
     // Still guarded, or a late Ctrl-C would cost the summary.

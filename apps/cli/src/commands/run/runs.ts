@@ -19,7 +19,7 @@ export const runs: Handler<object> = async ({ project }) => {
         state.name,
         toned(status),
         `${lasting(Date.now() - state.startedAt)} ago`,
-        [tallyOf(state.tasks), spent(state.usage)].filter(Boolean).join("; "),
+        [tallyOf(state.tasks), spent(state)].filter(Boolean).join("; "),
       ]);
     const more = views.length - MOST_SHOWN;
     const inFull = views.filter(({ status }, index) => index === 0 || status === "running" || status === "paused");

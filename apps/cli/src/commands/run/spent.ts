@@ -1,8 +1,13 @@
-import type { Usage } from "@squad/run";
+import type { RunState } from "@squad/run";
+import { uncostedPrograms } from "@squad/run/internal";
+import { dollars, some } from "@squad/words";
 
-/** "$0.42, 12,300 tokens", or nothing if nothing was reported. */
-export function spent(usage: Usage | null): string {
+/** "12,300 tokens, $0.42", or nothing if nothing was reported. */
+export function spent(run: RunState): string {
+  const { usage } = run;
   if (!usage) return "";
   const tokens = `${(usage.inputTokens + usage.outputTokens).toLocaleString("en-US")} tokens`;
-  return usage.costUsd === null ? tokens : `$${usage.costUsd.toFixed(2)}, ${tokens}`;
+  if (usage.costUsd === null) return tokens;
+  const uncosted = some(uncostedPrograms(run));
+  return `${tokens}, ${dollars(usage.costUsd)}${uncosted && ` (no cost from ${uncosted})`}`;
 }

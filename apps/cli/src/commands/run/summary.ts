@@ -1,3 +1,4 @@
+import type { RunState } from "@squad/run";
 import type { RunResult, TaskOutcome } from "@squad/team";
 import { type Block, bad, caution, command, good } from "../../output/blocks.ts";
 import { count, shellCommand, squadCommand } from "../../output/words.ts";
@@ -8,8 +9,9 @@ import { spent } from "./spent.ts";
 const MOST_SHOWN = 10;
 
 export function summary(
-  { branch, base, tasks, interrupted, followUps, usage, draft }: RunResult,
+  { branch, base, tasks, interrupted, followUps, draft }: RunResult,
   typed: string[],
+  run: RunState | undefined,
 ): Block[] {
   if (tasks.length === 0) return [["There is no open task to run. To see all tasks: ", command("squad task list")]];
   const short = shortener(tasks.map(({ id }) => id));
@@ -52,18 +54,24 @@ export function summary(
   const complete = merged.length === tasks.length;
   const tally = `${merged.length} of ${count(tasks.length, "task")} merged into ${branch}.`;
   blocks.push(complete ? good(tally) : caution(interrupted ? `Stopped, with ${tally}` : tally));
-  if (usage) blocks.push(`Used: ${spent(usage)}.`);
+  if (run?.usage) blocks.push(`Used: ${spent(run)}.`);
   if (merged.length > 0) {
-    const setAside = draft ? `${shellCommand("git", "stash", "push", "--include-untracked", "--", ...draft)} && ` : "";
-    if (draft)
-      blocks.push("The draft is committed on that branch. Git does not merge over your own copy, so set it aside.");
+    const setAside = draft ? `${settingAside(draft)} && ` : "";
     blocks.push(
       ["To review: ", command(`git diff ${base.slice(0, 12)} ${branch}`)],
+      ["For a pull request: ", command(squadCommand("team", "finish", run?.name ?? branch, "--pr"))],
+      ...(draft
+        ? ["The draft is committed on that branch. Git does not merge over your own copy, so set it aside."]
+        : []),
       ["To merge: ", command(`${setAside}git merge ${branch}`)],
     );
   }
   if (!complete) blocks.push([interrupted ? "To go on: " : "To try the rest again: ", command(resuming(typed))]);
   return blocks;
+}
+
+export function settingAside(files: string[]): string {
+  return shellCommand("git", "stash", "push", "--include-untracked", "--", ...files);
 }
 
 function section<Task>(title: string, tasks: Task[], row: (task: Task) => string[]): Block[] {

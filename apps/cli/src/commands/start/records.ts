@@ -1,4 +1,5 @@
 import { parseDuration } from "@squad/hygiene";
+import { dollars } from "@squad/words";
 import type { Handler } from "../../action.ts";
 import { type Block, command, quiet } from "../../output/blocks.ts";
 import { describeEvent, totalOf, usageTable } from "./views.ts";
@@ -41,9 +42,11 @@ export const usage: Handler<object> = async ({ project }) => {
       ? [["No model has been called yet. Begin with ", command("squad start"), "."]]
       : [
           usageTable(rows),
-          ...(costUsd === null ? [] : [`The programs that give a cost come to $${costUsd.toFixed(2)}.`]),
+          ...(costUsd === null ? [] : [`The programs that give a cost come to ${dollars(costUsd)}.`]),
           "",
-          ["Input, cached and output are tokens. For each call: ", command("squad log --type usage")],
+          rows.some(({ durationMs }) => durationMs > 0)
+            ? ["Input, cached and output are tokens. For each call: ", command("squad log --type usage")]
+            : ["Input and output are tokens. For each run: ", command("squad team runs")],
         ];
   return { data: { usage: rows, total: { ...totalOf(rows), costUsd } }, view };
 };

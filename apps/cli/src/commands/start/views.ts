@@ -34,8 +34,11 @@ export function usageTable(usage: Usage[]): Block {
     rows: [...usage, ...total].map((row) => [
       row.agent,
       row.model,
-      ...[row.calls, row.inputTokens, row.cacheReadTokens, row.outputTokens].map(digits),
-      `${(row.durationMs / 1000).toFixed(1)} s`,
+      ...[row.calls, row.inputTokens].map(digits),
+      // An agent program reports neither its time nor its cached tokens apart.
+      row.durationMs > 0 || row.cacheReadTokens > 0 ? digits(row.cacheReadTokens) : "-",
+      digits(row.outputTokens),
+      row.durationMs > 0 ? `${(row.durationMs / 1000).toFixed(1)} s` : "-",
     ]),
   };
 }

@@ -42,10 +42,10 @@ export async function runInChat(
       onLogEvent(event, run): void {
         progress.show(event, run);
         const merged = run.tasks.filter(({ state }) => state === "merged").length;
-        front.showStatus?.(`${merged} of ${run.tasks.length} merged. To watch and steer it: squad ui`);
+        front.showStatus?.(`${merged} of ${run.tasks.length} merged. To steer it: squad team watch, or squad ui`);
       },
     });
-    front.print(summary(result, ["team", "run", ...targets]));
+    front.print(summary(result, ["team", "run", ...targets], progress.run));
     return result;
   } finally {
     progress.end();

@@ -1,3 +1,4 @@
+import type { Project } from "@squad/project";
 import type { AppliedPlan, Plan, PlannedTask, PlanOptions } from "@squad/team";
 import type { Invocation } from "../../action.ts";
 import { type Block, caution, command, good, quiet, strong } from "../../output/blocks.ts";
@@ -12,11 +13,12 @@ type Options = PlanOptions & { format: "text" | "mermaid"; apply?: boolean };
 const MOST_TASKS_SHOWN = 500;
 const MOST_NOTES_SHOWN = 10;
 const LONGEST_TITLE = 70;
+const RUN_TEAM = "the lead and the reviewer build nothing, and workers make it up to four";
 
 export const plan = withTeam<Options>(async (team, invocation) => {
   const { args, options, cwd } = invocation;
-  const { root } = await invocation.project();
-  const targets = cwd === root ? args : args.map((target) => typedPath(cwd, target));
+  const project = await invocation.project();
+  const targets = cwd === project.root ? args : args.map((target) => typedPath(cwd, target));
   const result = options.apply ? await team.applyPlan(targets, options) : await team.plan(targets, options);
   for (const line of warningLines(result)) invocation.warn(line);
   const data = { applied: options.apply === true, ...result };
@@ -24,8 +26,15 @@ export const plan = withTeam<Options>(async (team, invocation) => {
     const lines = mermaidOf(result);
     return { data: { ...data, mermaid: lines.join("\n") }, view: () => lines };
   }
-  return { data, view: () => [...planView(result), ...nextSteps(result, invocation)] };
+  const hasAgents = result.waves.some((wave) => wave.some(({ agent }) => agent));
+  const program = hasAgents && !invocation.json ? await programOf(project) : undefined;
+  return { data, view: () => [...planView(result), ...nextSteps(result, invocation, program)] };
 });
+
+/** A plan needs no config, so a faulty one only costs a remark. */
+async function programOf(project: Project): Promise<string | undefined> {
+  return (await project.configSection("team").catch(() => undefined))?.program;
+}
 
 function warningLines({ warnings = [] }: Plan): string[] {
   const lines = warnings.slice(0, MOST_NOTES_SHOWN).map(({ path, line, message }) => `${path}:${line}: ${message}`);
@@ -101,7 +110,11 @@ function more(hidden: number): Block[] {
   return hidden > 0 ? [quiet("  and more: add --json to list them")] : [];
 }
 
-function nextSteps(result: Plan | AppliedPlan, { args, options, typed }: Invocation<Options>): Block[] {
+function nextSteps(
+  result: Plan | AppliedPlan,
+  { args, options, typed }: Invocation<Options>,
+  program: string | undefined,
+): Block[] {
   if (result.waves.length === 0) {
     if (result.blocked.length > 0)
       return [["Nothing can start. To see what can: ", command("squad task list --ready")]];
@@ -119,5 +132,6 @@ function nextSteps(result: Plan | AppliedPlan, { args, options, typed }: Invocat
   return [
     ["To hand it out: ", command(squadCommand(...typed.filter((word) => word !== "--dry-run"), "--apply"))],
     ["To have Squad carry it out: ", command(squadCommand("team", "run", ...args, ...agents))],
+    ...(program && !options.agents ? [quiet(`A run with ${program} has its own team: ${RUN_TEAM}.`)] : []),
   ];
 }
