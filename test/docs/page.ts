@@ -14,7 +14,7 @@ type Step =
 export function listPages() {
   const inside = (folder: string) => readdirSync(join(ROOT, folder)).map((name) => `${folder}/${name}`);
   const readmes = [...inside("packages"), ...inside("apps")].map((folder) => `${folder}/README.md`);
-  return ["README.md", ...inside("docs"), ...readmes].filter(
+  return ["README.md", ...inside("docs"), ...inside("docs/guides"), ...readmes].filter(
     (page) => page.endsWith(".md") && existsSync(join(ROOT, page)),
   );
 }
