@@ -778,6 +778,9 @@ importers:
 
   packages/run:
     dependencies:
+      '@exodus/bytes':
+        specifier: ^1.16.0
+        version: 1.16.0
       '@squad/errors':
         specifier: workspace:^
         version: link:../errors

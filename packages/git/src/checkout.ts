@@ -22,9 +22,15 @@ export async function readCheckout({ folder }: Repository): Promise<CheckoutStat
   };
 }
 
-/** The ignored files below `top` that the files called `listName`, written like a `.gitignore`, name. */
-export async function listIncluded(repository: Repository, top: string, listName: string): Promise<string[]> {
-  const named = await runGit(top, ["ls-files", "-z", "--others", "--ignored", `--exclude-per-directory=${listName}`]);
+/** The ignored files below `top` that `patterns` or the files called `listName`, written like a `.gitignore`, name. */
+export async function listIncluded(
+  repository: Repository,
+  top: string,
+  listName: string,
+  patterns: readonly string[],
+): Promise<string[]> {
+  const lists = [`--exclude-per-directory=${listName}`, ...patterns.map((pattern) => `--exclude=${pattern}`)];
+  const named = await runGit(top, ["ls-files", "-z", "--others", "--ignored", ...lists]);
   const files = fields(named).filter((path) => !path.endsWith("/"));
   return [...(await readIgnoreRules({ ...repository, folder: top, prefix: "" }, files)).keys()];
 }

@@ -17,5 +17,6 @@ export {
 } from "./renamed-projects.ts";
 export { type Difference, ReusedWorktree, type Survey } from "./reused-worktree.ts";
 export { openSigner, type Signer } from "./signer.ts";
+export { listStashes } from "./stashes.ts";
 export { readUncommittedDiff } from "./uncommitted-diff.ts";
 export { gitVersionProblem } from "./version.ts";

@@ -130,7 +130,9 @@ export class ReusedWorktree extends Worktree {
     this.#forget(UNFINISHED_COMMANDS);
     const target =
       branch && commit ? ["--no-track", "-B", branch, commit] : branch ? [branch] : ["--detach", `${commit}`];
-    await this.git(["-c", "checkout.workers=0", "checkout", "--quiet", "--force", ...target, "--"]);
+    // Once HEAD has a reflog, git adds to it whatever the user's settings say.
+    const settings = ["-c", "checkout.workers=0", "-c", "core.logAllRefUpdates=true"];
+    await this.git([...settings, "checkout", "--quiet", "--force", ...target, "--"]);
   }
 
   /** Goes on to a branch whose files it has already, and keeps what is not committed. */
@@ -209,6 +211,19 @@ export class ReusedWorktree extends Worktree {
     } finally {
       rmSync(index, { force: true });
     }
+  }
+
+  /** Where its `HEAD` has been, newest first. `how` is git's account, such as "commit: Add a" or "reset: moving to…". */
+  async movesOfHead(): Promise<{ commit: string; tree: string; how: string }[]> {
+    return fields(await this.git(["log", "--walk-reflogs", "-z", "--format=%H %T %gs", "HEAD", "--"])).map((entry) => {
+      const [commit = "", tree = "", ...how] = entry.split(" ");
+      return { commit, tree, how: how.join(" ") };
+    });
+  }
+
+  /** Call it only while it is on no branch. */
+  async forgetMoves(): Promise<void> {
+    await this.git(["reflog", "expire", "--expire=all", "HEAD"]);
   }
 
   /** Whether a merge of `commit` is under way or has been committed. */

@@ -28,7 +28,7 @@ test("sources are copied before the limit is used up", async () => {
     true,
     false,
   ]);
-  expect(notes).toEqual([expect.stringContaining("huge.bin, and there is no copy")]);
+  expect(notes).toEqual([expect.stringContaining("huge.bin, some of node_modules, and there is no copy")]);
 });
 
 test("a link that leads out is in no commit, even one of the worker's own", async () => {

@@ -1,10 +1,14 @@
 import { readlinkSync, symlinkSync } from "node:fs";
+import { delimiter, join, resolve } from "node:path";
+import { findRepository, type Repository } from "@squad/git";
 import { ownIdentity } from "@squad/processes";
 import { expect, test } from "vitest";
 import { tempProject } from "#testing";
+import { readIncluded } from "../src/workspace/included.ts";
 import { missingInstallHint } from "../src/workspace/index.ts";
 import { installInputMatcher } from "../src/workspace/install-inputs.ts";
 import { takeSlot } from "../src/workspace/places.ts";
+import { searchingWorktree } from "../src/workspace/search-paths.ts";
 import { tempWorkspace } from "./temp-workspace.ts";
 
 const count = (name: string) => `echo ${name} >> "$SQUAD_ROOT/../$(basename "$PWD")"`;
@@ -147,4 +151,50 @@ test("an included folder keeps its links, and is copied once", async () => {
   project.write("tools/real", "2");
   const { folder } = await attempt(task("b"), {});
   expect([readlinkSync(folder.path("tools/link")), folder.read("tools/real")]).toEqual(["real", "1"]);
+});
+
+test("a worker's edit to what install made lasts for its task only, and a cache costs no install", async () => {
+  const { project, task, attempt, kept } = await tempWorkspace(
+    { ".gitignore": "deps\n" },
+    {
+      install: `${count("install")}; test -d deps || { mkdir -p deps/.cache; echo 1 > deps/lib; echo 1 > deps/.cache/x; }`,
+    },
+  );
+  const { notes } = await attempt(task("a"), { "deps/lib": "patched" });
+  expect([notes, kept.read("a.ignored/deps/lib")]).toEqual([
+    [expect.stringContaining("Install made deps/lib")],
+    "patched",
+  ]);
+  expect((await attempt(task("a"), {})).folder.read("deps/lib")).toBe("patched");
+  expect((await attempt(task("b"), { "deps/.cache/x": "warm" })).folder.read("deps/lib")).toBe("1\n");
+  await attempt(task("c"), (folder) => folder.remove("deps/lib"));
+  expect((await attempt(task("d"), {})).folder.read("deps/lib")).toBe("1\n");
+  expect(project.read("../r--agent-ada")).toBe("install\n".repeat(3));
+});
+
+const list = "# Secrets\r\n*.env \r\n!old.env\r\n/conf/é.json\r\n";
+test.each([
+  ["UTF-16", Buffer.from(`\uFEFF${list}`, "utf16le")],
+  ["big-endian UTF-16", Buffer.from(`\uFEFF${list}`, "utf16le").swap16()],
+  ["UTF-8 with CR alone", Buffer.from(list.replaceAll("\n", ""))],
+])("a .worktreeinclude in %s is read, also in a project below the top", async (_, bytes) => {
+  const names = ["a.env", "web/a.env", "web/api/b.env", "web/old.env", "web/conf/é.json", "web/api/conf/é.json"];
+  const project = tempProject({ "web/.worktreeinclude": bytes, ".gitignore": "*.env\n*.json\n" });
+  for (const name of names) project.write(name, "x");
+  const repository = (await findRepository(project.path("web"))) as Repository;
+  expect(await readIncluded(repository, project.root)).toEqual(["web/a.env", "web/api/b.env", "web/conf/é.json"]);
+});
+
+test("a search path that leads into the checkout leads into the worktree first", () => {
+  const [checkout, top, other] = [resolve("/app"), resolve("/tree"), resolve("/app-2")];
+  const given = {
+    PYTHONPATH: [other, join(checkout, "src"), "lib"].join(delimiter),
+    NODE_PATH: checkout,
+    DATA: checkout,
+  };
+  expect(searchingWorktree(given, checkout, top)).toEqual({
+    PYTHONPATH: [other, join(top, "src"), join(checkout, "src"), "lib"].join(delimiter),
+    NODE_PATH: [top, checkout].join(delimiter),
+    DATA: checkout,
+  });
 });

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { readCheckout } from "@squad/git/internal";
+import { listStashes, readCheckout } from "@squad/git/internal";
 import { someOf } from "../state/views.ts";
 import { toProject, type WorkspaceContext } from "./context.ts";
 import { type Stamps, stampOf } from "./disk.ts";
@@ -9,6 +9,8 @@ const FRESH_MS = 1000;
 export interface CheckoutSnapshot {
   head: string;
   files: Stamps;
+  /** The commits in the stash, but for those of the run's workers. */
+  stashes: string[];
 }
 
 /** Notices changes to the user's own checkout, which an agent that uses its full path makes by mistake. */
@@ -30,16 +32,20 @@ export class CheckoutWatch {
 
   async #read(): Promise<CheckoutSnapshot | null> {
     const { checkout, options } = this.context;
-    const state = await readCheckout(options.repository).catch(() => null);
+    const [state, stashes] = await Promise.all([
+      readCheckout(options.repository).catch(() => null),
+      listStashes(options.repository).catch(() => []),
+    ]);
     return (
       state && {
         head: state.head,
+        stashes: stashes.filter(({ branch }) => !branch?.includes(`/${options.run}--`)).map(({ commit }) => commit),
         files: new Map(state.uncommitted.map((path) => [path, stampOf(join(checkout, path))])),
       }
     );
   }
 
-  /** A sentence on what has changed since `before`. Each file and each commit is reported once. */
+  /** Sentences on what has changed since `before`. Each file and each commit is reported once. */
   async changesSince(before: CheckoutSnapshot | null, task: string): Promise<string[]> {
     const after = before && (await this.#takeNew());
     if (!before || !after) return [];
@@ -52,8 +58,14 @@ export class CheckoutWatch {
       ...(moved ? ["it is on another commit or branch"] : []),
       ...(files.length > 0 ? [someOf(files)] : []),
     ];
-    if (what.length === 0) return [];
+    const unstashed = before.stashes
+      .filter((commit) => !after.stashes.includes(commit) && isNews(commit))
+      .map(
+        (commit) =>
+          `An entry left your stash while ${task} was being done. If an agent took it, put it back: git stash store ${commit}`,
+      );
+    if (what.length === 0) return unstashed;
     const advice = "If an agent did that, the change is not on the run's branch.";
-    return [`Your checkout changed while ${task} was being done: ${what.join("; ")}. ${advice}`];
+    return [`Your checkout changed while ${task} was being done: ${what.join("; ")}. ${advice}`, ...unstashed];
   }
 }

@@ -8,6 +8,7 @@ import type { WorkspaceContext } from "./context.ts";
 import { remove, statOf } from "./disk.ts";
 import { defaultWorktreesFolder, type Slot, takeSlot } from "./places.ts";
 import { Preparation } from "./preparation.ts";
+import { searchingWorktree } from "./search-paths.ts";
 import type { CommandWatch } from "./workspace.ts";
 import { type Holding, WorktreeRecord } from "./worktree-record.ts";
 
@@ -73,7 +74,11 @@ export class Checkout {
     const { repository, run } = this.context.options;
     this.#slot ??= takeSlot();
     const own = { SQUAD_ROOT: repository.folder, SQUAD_RUN: run, SQUAD_SLOT: String(this.#slot.number) };
-    return { ...this.worktree.environment(), ...own, PWD: this.worktree.folder };
+    return {
+      ...searchingWorktree(this.worktree.environment(), this.context.checkout, this.top),
+      ...own,
+      PWD: this.worktree.folder,
+    };
   }
 
   commandPlace(watch: CommandWatch = {}, variables: NodeJS.ProcessEnv = {}): CommandPlace {

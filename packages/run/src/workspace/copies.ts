@@ -1,12 +1,13 @@
 import { join, posix } from "node:path";
 import { fold, isWithin } from "@squad/paths";
 import picomatch from "picomatch";
+import { someOf } from "../state/views.ts";
 import { toProject, toTop, type WorkspaceContext } from "./context.ts";
 import { blockerOf, copyAcross, namesIn, remove, type Stamps, stampAll, statOf } from "./disk.ts";
 import type { TaskPlace } from "./workspace.ts";
 
 export const INBOX = ".squad/decisions/inbox";
-export const COPY_LIMIT_MB = 50;
+const COPY_LIMIT_MB = 50;
 
 // What a package manager or a compiler can make again.
 const DEPENDENCIES =
@@ -38,7 +39,7 @@ export class TaskCopies {
     this.#isDeclared = declaredBy(context, task);
   }
 
-  /** Copies sources first and small files first, up to the limit. Gives the sources that were left out. */
+  /** Copies sources first and small files first, up to the limit. Gives those that were left out. */
   async keep(paths: readonly string[]): Promise<string[]> {
     if (paths.length === 0) return [];
     const sizeOf = (root: string, path: string): number => statOf(join(root, path))?.size ?? 0;
@@ -48,7 +49,7 @@ export class TaskCopies {
       .sort((a, b) => a.rank - b.rank || a.size - b.size);
     let room = COPY_LIMIT_MB * 1_000_000;
     const leftOut: string[] = [];
-    for (const { path, rank, size } of files) {
+    for (const { path, size } of files) {
       const fits = size <= room;
       if (fits) room -= size;
       const copy = (): Promise<boolean> =>
@@ -56,15 +57,26 @@ export class TaskCopies {
           () => true,
           (error: NodeJS.ErrnoException) => (error.code === "EACCES" ? false : Promise.reject(error)),
         );
-      if (fresh.has(path) && !(fits && (await copy())) && rank < 3) leftOut.push(path);
+      if (fresh.has(path) && !(fits && (await copy()))) leftOut.push(path);
     }
     return leftOut;
   }
 
-  /** The same, but a copy stays if it is newer, as one from a later attempt in another worktree is. */
+  /** A sentence on the files that `keep` left out. Dependencies are named by their folder. */
+  describeUncopied(paths: readonly string[]): string {
+    const names = paths.map((path) => {
+      const folder = DEPENDENCIES.exec(path);
+      const name = toProject(this.context, folder ? path.slice(0, folder.index + folder[0].length - 1) : path);
+      return folder ? `some of ${name}` : name;
+    });
+    return `Git ignores ${someOf([...new Set(names)])}, and there is no copy: only ${COPY_LIMIT_MB} MB of readable files are kept for a task.`;
+  }
+
+  /** Like `keep`, but a copy stays if it is newer, as one from a later attempt in another worktree is. */
   async keepNewer(paths: readonly string[]): Promise<void> {
     const timeOf = (root: string, path: string): number => statOf(join(root, path))?.mtimeMs ?? 0;
-    await this.keep(paths.filter((path) => timeOf(this.top, path) > timeOf(this.folder, path)));
+    const uncopied = await this.keep(paths.filter((path) => timeOf(this.top, path) > timeOf(this.folder, path)));
+    if (uncopied.length > 0) this.context.warn(this.describeUncopied(uncopied));
   }
 
   /** Drops the copies of files that the worker has since deleted or committed. */

@@ -18,7 +18,12 @@ export class DisposableCheckout {
     this.#cleanAt = null;
     if (known?.worktree.linkedTo()) {
       try {
-        if (cleanAt === null) await known.preparation.sweep(await known.preparation.contents());
+        if (cleanAt === null) {
+          const contents = await known.preparation.contents();
+          // The user's own verify may rebuild what install built, and must not pay for an install each time.
+          if (this.role !== "queue") known.preparation.noteEdits(contents);
+          await known.preparation.sweep(contents);
+        }
         if (cleanAt !== commit) await known.worktree.switchTo({ commit });
         return known;
       } catch {

@@ -1,21 +1,20 @@
-import { existsSync, readFileSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, resolve } from "node:path";
 import { openBranches, type Repository } from "@squad/git";
-import { gitVersionProblem, listIncluded, openSigner, readDiff } from "@squad/git/internal";
+import { gitVersionProblem, openSigner, readDiff } from "@squad/git/internal";
 import { AgentCheckout } from "./agent-worktree.ts";
 import { Checkout } from "./checkout.ts";
 import { CheckoutWatch } from "./checkout-watch.ts";
 import type { WorkspaceContext } from "./context.ts";
 import { removeIfEmpty } from "./disk.ts";
 import { DisposableCheckout } from "./disposable-checkout.ts";
+import { readIncluded } from "./included.ts";
 import { defaultWorktreesFolder, folderName } from "./places.ts";
 import { Queue } from "./queue-worktree.ts";
 import { snapshotWork } from "./save-work.ts";
 import type { CommandWatch, FirstReleaseRun, ScratchCheckout, Workspace, WorkspaceOptions } from "./workspace.ts";
 import { signingFailed, WorkspaceError } from "./workspace-error.ts";
 import { WorktreeRecord } from "./worktree-record.ts";
-
-const INCLUDE_LIST = ".worktreeinclude";
 
 /** Writes nothing until a worktree is needed. */
 export async function openWorkspace(options: WorkspaceOptions): Promise<Workspace> {
@@ -126,16 +125,15 @@ async function openContext(options: WorkspaceOptions): Promise<WorkspaceContext>
   if (problem) throw new WorkspaceError("git-too-old", problem);
   const checkout = resolve(repository.folder, repository.prefix.replace(/[^/]+/g, ".."));
   const warn = (message: string): void => options.onWarning?.(message);
-  const readIncluded = async (): Promise<string[]> => {
-    const lists = [...new Set([checkout, repository.folder])]
-      .map((folder) => join(folder, INCLUDE_LIST))
-      .filter(existsSync);
-    for (const list of lists.filter((file) => readFileSync(file).includes(0)))
-      warn(`Git cannot read ${list}, as it is saved as UTF-16. Save it as UTF-8.`);
-    return lists.length > 0 ? listIncluded(repository, checkout, INCLUDE_LIST) : [];
-  };
   let included: Promise<string[]> | undefined;
-  return { options, branches, signer, checkout, warn, included: () => (included ??= readIncluded()) };
+  return {
+    options,
+    branches,
+    signer,
+    checkout,
+    warn,
+    included: () => (included ??= readIncluded(repository, checkout)),
+  };
 }
 
 /** Gives the worktrees of a run of the first release the records that a run keeps today. */

@@ -23,6 +23,9 @@ import type { CommandFailure } from "./workspace.ts";
 import type { Made } from "./worktree-record.ts";
 
 const PAUSE_BEFORE_RETRY_MS = 500;
+// What tools rewrite whenever they run, and check before they trust.
+const CACHE =
+  /(^|\/)(__pycache__|\.[\w-]*cache|\.(vite|turbo|gradle|next))\/|^target\/|\.(log|pyc|tsbuildinfo)$|\.pnpm-workspace-state/;
 
 export interface Contents extends Survey {
   /** Every file that git does not track. */
@@ -47,6 +50,8 @@ export class Preparation {
   /** The index's entries for the tracked ones among them. */
   entries = new Map<string, string>();
   #installed = new Set<string>();
+  /** The folders and single files of install's that a worker has changed. They go when its task does. */
+  readonly #spoiled = new Set<string>();
   readonly #copiedIn: Stamps = new Map();
   #installedFrom: string | null = null;
   #isSetUp = false;
@@ -84,7 +89,11 @@ export class Preparation {
     const { top } = this.worktree;
     const kept: Stamps = new Map();
     const holdsKept = new Set<string>();
+    const spoiled = new Set(spared ? [] : this.#spoiled);
+    if (!spared) this.#spoiled.clear();
+    if (spoiled.size > 0) this.#installedFrom = null;
     for (const [path, stamp] of loose) {
+      if (spoiled.size > 0 && [...foldersAbove(path), path].some((each) => spoiled.has(each))) continue;
       if (!this.#installed.has(path) && !spared?.has(path) && this.#copiedIn.get(path) !== stamp) continue;
       kept.set(path, stamp);
       for (let end = path.lastIndexOf("/"); end > 0 && !holdsKept.has(path.slice(0, end)); ) {
@@ -122,9 +131,26 @@ export class Preparation {
     return inTheWay.length > 0;
   }
 
-  /** A worker that changed a manifest has probably installed from it too. */
-  noteChanges(paths: readonly string[]): void {
-    if (this.context.options.install && paths.some(this.#inputMatcher())) this.#installedFrom = null;
+  /** A worker that changed a manifest has probably installed from it too. Says whether that is so. */
+  noteChanges(paths: readonly string[]): boolean {
+    const isChanged = Boolean(this.context.options.install) && paths.some(this.#inputMatcher());
+    if (isChanged) this.#installedFrom = null;
+    return isChanged;
+  }
+
+  /**
+   * Gives the files of install's that have been changed or deleted since. Most package managers do not notice that, so
+   * the whole ignored folder around each is to be made anew.
+   */
+  noteEdits({ loose, ignored }: Contents): string[] {
+    const { top } = this.worktree;
+    const edited = [...this.#installed].filter(
+      (path) => (loose.get(path) ?? stampOf(join(top, path))) !== this.made.get(path) && !CACHE.test(path),
+    );
+    const folders = new Set(ignored);
+    for (const path of edited)
+      this.#spoiled.add(foldersAbove(path).find((folder) => folders.has(`${folder}/`)) ?? path);
+    return edited;
   }
 
   async prepare(place: CommandPlace, options: PrepareOptions = {}): Promise<CommandFailure | null> {

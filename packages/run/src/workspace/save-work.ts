@@ -2,14 +2,15 @@ import { accessSync, constants, existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Difference, mergeBase } from "@squad/git/internal";
 import { isWithin } from "@squad/paths";
-import { someOf } from "../state/views.ts";
 import type { Checkout } from "./checkout.ts";
 import { CONFLICT_MARKER, stillOpen, withOpenConflicts } from "./conflicts.ts";
 import { toProject, toTop } from "./context.ts";
-import { COPY_LIMIT_MB, declaredBy, INBOX, TaskCopies } from "./copies.ts";
+import { declaredBy, INBOX, TaskCopies } from "./copies.ts";
 import { namesIn, outwardTarget, stampOf, statOf } from "./disk.ts";
 import { untickOwnBox } from "./own-box.ts";
 import type { Contents } from "./preparation.ts";
+import { notesOnSave } from "./save-notes.ts";
+import { keepSetAside } from "./set-aside.ts";
 import type { Obstacle, SavedWork, SaveOptions } from "./workspace.ts";
 import { WorkspaceError } from "./workspace-error.ts";
 import type { Holding } from "./worktree-record.ts";
@@ -122,7 +123,10 @@ export async function saveWork(
   // A worker may have abandoned the merge, or reset its branch.
   const mayLackBase = hasCommitted || holding.conflicts.length > 0;
   const base = (mayLackBase && (await mergeBase(context.options.repository, holding.base, commit))) || holding.base;
-  let differences = await worktree.differences(base, commit);
+  let [differences, setAside] = await Promise.all([
+    worktree.differences(base, commit),
+    keepSetAside(checkout, holding, commit),
+  ]);
 
   const links = differences.filter(({ path, after }) => after?.startsWith(LINK) && outwardTarget(top, path) !== null);
   // A folder that such a link has replaced is not deleted either.
@@ -146,9 +150,10 @@ export async function saveWork(
   const loose = [...sorted.toCopy, ...links.map(({ path }) => path)];
   const isLoose = new Set(loose);
   await copies.forget([...earlierLoose].filter((path) => !isLoose.has(path)));
-  const tooLarge = await copies.keep(sorted.toCopy);
-  const ignored = inProject(await copies.declared());
-  preparation.noteChanges(differences.map(({ path }) => path));
+  const uncopied = await copies.keep(sorted.toCopy);
+  const ignored = await copies.declared();
+  const edited = preparation.noteEdits(contents).filter((path) => isLoose.has(path) && !ignored.includes(path));
+  const willInstall = preparation.noteChanges(differences.map(({ path }) => path));
 
   const hasModules = differences.some(({ path }) => path === ".gitmodules");
   const pointers = differences
@@ -174,30 +179,21 @@ export async function saveWork(
   const written = sorted.toCommit.filter((path) => conflictStamps.get(path) !== stampOf(join(top, path)));
   const staged = holding.conflicts.length > 0 ? [] : contents.staged;
   const fresh = sorted.toCopy.filter((path) => !earlierLoose.has(path));
-  const notes = [
-    ...links.map(
-      ({ path }) =>
-        `The link ${toProject(context, path)} is not committed, as it leads out of the worktree, to ${outwardTarget(top, path)}.`,
-    ),
-    ...(ignored.length > 0
-      ? [`Git ignores ${someOf(ignored)}, so no branch has it. There is a copy in ${copies.folder}`]
-      : []),
-    ...(tooLarge.length > 0
-      ? [
-          `Git ignores ${someOf(inProject(tooLarge))}, and there is no copy: only ${COPY_LIMIT_MB} MB of readable files are kept for a task.`,
-        ]
-      : []),
-  ];
+  const notes = await notesOnSave(checkout, copies, {
+    ...{ differences, ignored, uncopied },
+    links: links.map(({ path }) => path),
+    edited: willInstall ? [] : edited,
+  });
   const work: SavedWork = {
     commit,
     base,
     changed: inProject(differences.map(({ path }) => path)),
     wrote:
       hasCommitted ||
-      [written, staged, fresh, decisions, repositories, sorted.submodules].some(({ length }) => length > 0),
-    ignored,
+      [written, setAside, staged, fresh, decisions, repositories, sorted.submodules].some(({ length }) => length > 0),
+    ignored: inProject(ignored),
     obstacle: kind ? { kind, files: inProject(files), output: kind === "unreadable" ? (problem ?? "") : "" } : null,
-    notes,
+    notes: [...setAside, ...notes],
   };
   const unsaved = [
     ...uncommitted,

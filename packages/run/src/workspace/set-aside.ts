@@ -1,0 +1,46 @@
+import { independentCommits, listStashes } from "@squad/git/internal";
+import type { Checkout } from "./checkout.ts";
+import type { Holding } from "./worktree-record.ts";
+
+const MAKES_COMMIT = /^(commit|cherry-pick|revert|am)\b/;
+
+/**
+ * Gives a branch to what a worker reset away, stashed or left on another branch, and so is not in `saved`. It is not
+ * merged, as the worker may have meant to drop it. Gives a sentence for each.
+ */
+export async function keepSetAside(
+  checkout: Checkout,
+  { task, base, start }: Holding,
+  saved: string,
+): Promise<string[]> {
+  const { worktree, context } = checkout;
+  const { branches } = context;
+  const [moves, stashes] = await Promise.all([worktree.movesOfHead(), listStashes(branches.repository)]);
+  const made = new Set(moves.filter(({ how }) => MAKES_COMMIT.test(how)).map(({ commit }) => commit));
+  const stashed = stashes
+    .filter(({ branch, parent }) => branch === task.branch || made.has(parent))
+    .map(({ commit }) => commit);
+  // What was amended, or has the very files that were saved, lives on.
+  const livesOn = new Set(
+    moves
+      .filter(({ tree }, at) => tree === moves[0]?.tree || moves[at - 1]?.how.startsWith("commit (amend)"))
+      .map(({ commit }) => commit),
+  );
+  const candidates = [...made, ...(start === base ? [] : [start])].filter((commit) => !livesOn.has(commit));
+  const heads = await independentCommits(branches.repository, [saved, ...candidates]);
+
+  const notes: string[] = [];
+  for (const commit of [...heads.filter((head) => head !== saved), ...stashed]) {
+    const branch = `${task.branch}--${commit.slice(0, 8)}`;
+    if (await branches.tipOf(branch)) continue;
+    await branches.move(branch, null, commit);
+    notes.push(
+      stashed.includes(commit)
+        ? `The worker of ${task.id} left changes in git's stash, which you share. They are not merged. To get them: git stash apply ${branch}`
+        : `The worker of ${task.id} made commits that it then reset or left on another branch. They are not merged, and are kept on ${branch}.`,
+    );
+  }
+  // They must not be taken for the next task's.
+  if (made.size > 0) await worktree.forgetMoves();
+  return notes;
+}
