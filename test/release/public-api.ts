@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import ts from "typescript";
 import { ROOT } from "../../scripts/support/checkout.mjs";
 import { LIBRARIES, PUBLIC_LIBRARIES, type WorkspacePackage } from "../workspace/packages.ts";
@@ -6,7 +6,7 @@ import { LIBRARIES, PUBLIC_LIBRARIES, type WorkspacePackage } from "../workspace
 const printer = ts.createPrinter({ removeComments: true, newLine: ts.NewLineKind.LineFeed });
 const entryOf = ({ folder }: WorkspacePackage) => join(folder, "src/index.ts");
 
-/** Gives a function that describes a library: its exports, then the types that they mention and it does not export. */
+/** What a program can see of each library. */
 export function readPublicApis() {
   const program = declarationsOf(PUBLIC_LIBRARIES.map(entryOf));
   const checker = program.getTypeChecker();
@@ -15,9 +15,9 @@ export function readPublicApis() {
   const exportsOf = (library: WorkspacePackage) =>
     checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(entryOf(library))));
 
-  /** A type that is worked out from a schema is shown as its fields. */
+  /** A type that is worked out from a schema or from a value is shown as what it comes to. */
   function readable(node: ts.Node) {
-    if (!ts.isTypeAliasDeclaration(node) || !/\bInfer(In|Out)put</.test(node.type.getText())) return node;
+    if (!ts.isTypeAliasDeclaration(node) || !/\bInfer(In|Out)put<|\btypeof /.test(node.type.getText())) return node;
     const { InTypeAlias, NoTruncation, MultilineObjectLiterals } = ts.NodeBuilderFlags;
     const flags = InTypeAlias | NoTruncation | MultilineObjectLiterals;
     const type = checker.typeToTypeNode(checker.getTypeAtLocation(node), undefined, flags);
@@ -31,7 +31,39 @@ export function readPublicApis() {
     return found;
   }
 
-  return (library: WorkspacePackage) => {
+  /** The types that its exports lead to, its siblings' too. One that is only extended needs no name of its own. */
+  function typesIn(library: WorkspacePackage) {
+    const reached = new Set(exportsOf(library).map(original));
+    const named = new Set(reached);
+    for (const symbol of reached)
+      for (const node of symbol.declarations.map(readable)) {
+        const bases = ts.isInterfaceDeclaration(node) || ts.isClassDeclaration(node) ? node.heritageClauses : undefined;
+        const extended = bases?.flatMap(({ types }) => types.map(({ expression }) => mentionedIn(expression)[0]));
+        for (const other of mentionedIn(node).filter(isOwn)) {
+          reached.add(other);
+          if (other !== symbol && !extended?.includes(other)) named.add(other);
+        }
+      }
+    return [...named].filter(({ flags }) => flags & ts.SymbolFlags.Type);
+  }
+
+  /** Those of its types that none of `libraries` exports, each as `<file>: <name>`. */
+  function unexported(library: WorkspacePackage, libraries: WorkspacePackage[]) {
+    const exported = new Set(libraries.flatMap(exportsOf).map(original));
+    return typesIn(library)
+      .filter((symbol) => !exported.has(symbol))
+      .map(({ name, declarations }) => `${relative(ROOT, declarations[0].getSourceFile().fileName)}: ${name}`);
+  }
+
+  /** The names that stand for one type in one library and for another in another. */
+  function sharedNames() {
+    const types = PUBLIC_LIBRARIES.flatMap(exportsOf).filter((symbol) => original(symbol).flags & ts.SymbolFlags.Type);
+    const shared = types.filter((a) => types.some((b) => a.name === b.name && original(a) !== original(b)));
+    return [...new Set(shared.map(({ name }) => name))].sort();
+  }
+
+  /** Its exports, then the types that they only extend. */
+  function describe(library: WorkspacePackage) {
     const exported = new Map(exportsOf(library).map((symbol) => [original(symbol), symbol.name]));
     const typesOnly = exportsOf(library).filter(({ declarations }) =>
       declarations.every(ts.isTypeOnlyExportDeclaration),
@@ -56,7 +88,9 @@ export function readPublicApis() {
       .sort((a, b) => (a.order < b.order ? -1 : 1))
       .map(({ text }) => text)
       .join("\n\n")}\n`;
-  };
+  }
+
+  return { describe, unexported, sharedNames };
 }
 
 function print(node: ts.Node, file: ts.SourceFile) {
@@ -81,6 +115,8 @@ function declarationsOf(entries: string[]) {
   const options = {
     ...ts.parseJsonConfigFileContent(config, ts.sys, ROOT).options,
     ...{ noEmit: false, incremental: false, noCheck: true, declaration: true, emitDeclarationOnly: true },
+    // A member that is marked `@internal` is for Squad's own packages, and promises nothing.
+    stripInternal: true,
   };
   const source = ts.createProgram(entries, options);
   const host = ts.createCompilerHost(options);
