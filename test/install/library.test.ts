@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { spec, TestProject } from "#testing";
@@ -17,6 +18,14 @@ console.log(JSON.stringify(identical));
 
 // @ts-expect-error The types are real ones, not any.
 export const misuse = () => openSpecs({ root: 1, store });
+`;
+
+// The snapshot has every type that the library's signatures mention, as test/release/api.test.ts holds.
+const API = readFileSync(join(ROOT, "test/release/snapshots/api/hygiene.txt"), "utf8");
+const TYPES = [...API.matchAll(/^(?:export )?(?:interface|type|class) (\w+)(?![\s\S]*^export \{ \1 as)|^export \{ \w+ as (\w+)/gm)];
+const NAMES_EVERY_TYPE = `
+export type { ${TYPES.map(([, name, alias]) => name ?? alias).join(", ")} } from "@squad/hygiene";
+console.log(true);
 `;
 
 // Each library holds its own copy of the others, and a program must not notice.
@@ -72,6 +81,11 @@ describe.each([
 
   test("a program that imports it type-checks and runs", async () => {
     expect(await compileAndRun(program, FINDS_COPIES)).toEqual([["specs/a.md", "specs/b.md"]]);
+  });
+
+  test("a program can import every type in its signatures", async () => {
+    expect(NAMES_EVERY_TYPE).toMatch(/ FrontMatter,.* SpecStore,.* UndoResult,/);
+    expect(await compileAndRun(program, NAMES_EVERY_TYPE)).toBe(true);
   });
 });
 

@@ -1,10 +1,11 @@
-export { ConfigError, type Problem } from "./config-error.ts";
+export { ConfigError, type ConfigErrorCode, type Problem } from "./config-error.ts";
 export { defineSquadConfig } from "./define.ts";
 export { findProjectRoot, type Layout, layoutOf } from "./layout.ts";
 export { hasConfig, listCharteredAgents, loadSection, loadTeam, writeEditorFiles } from "./load.ts";
 export { nameProblem } from "./names.ts";
-export { type Routing, routeRequest } from "./route.ts";
+export { type Routable, type Routing, routeRequest } from "./route.ts";
 export type { McpServer, Provider, Sections, SquadConfig } from "./schema/config.ts";
+export type { ServerBasics } from "./schema/services.ts";
 export { maskSecrets } from "./secrets.ts";
-export type { CompiledAgent, CompiledRoute, CompiledTeam, Coordinator } from "./team.ts";
+export type { CompiledAgent, CompiledRoute, CompiledTeam, Coordinator, Skill } from "./team.ts";
 export { resolveEnv } from "./variables.ts";

@@ -9,7 +9,7 @@ export interface Routing {
   request: string;
 }
 
-interface Routable {
+export interface Routable {
   agents: Pick<CompiledAgent, "name" | "displayName">[];
   routes: Pick<CompiledRoute, "match" | "agent">[];
 }

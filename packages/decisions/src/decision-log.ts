@@ -25,13 +25,13 @@ export interface InboxMerge {
   skipped: { file: string; reason: string }[];
 }
 
-interface MergeOptions {
+export interface MergeOptions {
   dryRun?: boolean;
   /** Who is known to have written a file, by its path. It outranks what the file says. */
   authors?: ReadonlyMap<string, string>;
 }
 
-interface DecisionLogOptions {
+export interface DecisionLogOptions {
   /** The folder that holds `.squad/`. */
   root: string;
   /** For the lock, and for inbox files once they are merged. Keep it out of git. */

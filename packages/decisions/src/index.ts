@@ -1,4 +1,13 @@
-export type { ArchivePlan } from "./archive.ts";
-export { type DecisionLog, type InboxMerge, type NewDecision, openDecisionLog, type Recorded } from "./decision-log.ts";
+export type { ArchiveChoice, ArchivePlan } from "./archive.ts";
+export {
+  type DecisionLog,
+  type DecisionLogOptions,
+  type InboxMerge,
+  type MergeOptions,
+  type NewDecision,
+  openDecisionLog,
+  type Recorded,
+} from "./decision-log.ts";
 export type { Decision } from "./entries.ts";
-export { RuntimeError } from "./runtime-error.ts";
+export type { Mask } from "./masking.ts";
+export { RuntimeError, type RuntimeErrorCode } from "./runtime-error.ts";

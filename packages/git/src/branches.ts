@@ -25,7 +25,7 @@ const QUIET_SETTINGS = [
 const STAND_IN = ["-c", "user.name=Squad", "-c", "user.email=squad@localhost"];
 const SUBMODULE_MODE = "160000";
 
-interface LoggedCommit {
+export interface LoggedCommit {
   id: string;
   message: string;
 }

@@ -1,10 +1,10 @@
-export { type Branches, openBranches } from "./branches.ts";
+export { type Branches, type LoggedCommit, openBranches } from "./branches.ts";
 export { changedSince } from "./changed-since.ts";
-export { GitError } from "./git-error.ts";
-export { type Commit, readCommittedFile, readHead, readHistory, stagedRenames } from "./history.ts";
+export { GitError, type GitErrorCode } from "./git-error.ts";
+export { type Commit, type FileChange, readCommittedFile, readHead, readHistory, stagedRenames } from "./history.ts";
 export { type IgnoreRule, readIgnoreRules } from "./ignore-rules.ts";
 export { readOwnChanges } from "./own-changes.ts";
 export { findRepository, type Repository } from "./repository.ts";
 export { allSharedFolders, makeIgnoredFolder, sharedFolder } from "./state-folders.ts";
 export { type FileStatus, readStatus } from "./status.ts";
-export { Worktree } from "./worktree.ts";
+export { type Saved, Worktree } from "./worktree.ts";

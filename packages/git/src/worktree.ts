@@ -5,7 +5,7 @@ import { type Branches, refOf } from "./branches.ts";
 import { GitError } from "./git-error.ts";
 import { fields, type GitExtras, runGitForBytes, unboundEnvironment } from "./run-git.ts";
 
-interface Saved {
+export interface Saved {
   commit: string;
   /** What git said of the files that it could not add, if there were any. */
   problem: string | null;
@@ -111,18 +111,19 @@ export class Worktree {
     await this.dropRecord();
   }
 
+  /** @internal */
   protected async dropRecord(): Promise<void> {
     const gitFolder = this.#find();
     if (gitFolder) await this.branches.withWorktreeList(() => rmSync(gitFolder, { recursive: true, force: true }));
     this.#gitFolder = undefined;
   }
 
-  /** Gives what git said of the files that it could not add. */
+  /** @internal Gives what git said of the files that it could not add. */
   protected addAll(): Promise<string | null> {
     return this.git(["add", "--all", "--ignore-errors"]).then(() => null, causeOf);
   }
 
-  /** `head` is where the worktree was before. */
+  /** @internal `head` is where the worktree was before. */
   protected async commitIndex(
     branch: string,
     message: string,
@@ -157,26 +158,30 @@ export class Worktree {
     return { commit, conflicts };
   }
 
-  /** A git that was killed in it leaves its locks. */
+  /** @internal A git that was killed in it leaves its locks. */
   protected unlock(): void {
     for (const name of ["index.lock", "HEAD.lock", "ORIG_HEAD.lock", "reftable/tables.list.lock"])
       rmSync(join(this.locate(), name), { force: true });
   }
 
+  /** @internal */
   protected async resolve(names: string[]): Promise<(string | null)[]> {
     const answers = await this.git(["cat-file", "--batch-check=%(objectname)"], `${names.join("\n")}\n`);
     return answers.split("\n").map((answer) => (/^[0-9a-f]+$/.test(answer) ? answer : null));
   }
 
+  /** @internal */
   protected async git(args: readonly string[], input?: string, extras?: GitExtras): Promise<string> {
     return (await this.gitBytes(args, input, extras)).toString();
   }
 
+  /** @internal */
   protected gitBytes(args: readonly string[], input?: string, extras?: GitExtras): Promise<Buffer> {
     const located = [`--git-dir=${this.locate()}`, `--work-tree=${this.top}`, ...this.branches.settings, ...args];
     return runGitForBytes(this.top, located, input, extras);
   }
 
+  /** @internal */
   protected locate(): string {
     const gitFolder = this.#find();
     if (gitFolder) return gitFolder;

@@ -18,7 +18,7 @@ export interface OpenSpecsOptions extends SpecSettings {
   store?: SpecStore | undefined;
   /** Where the trash and redirects are kept. Default: where `squad undo` looks. */
   sharedFolder?: (() => Promise<string>) | undefined;
-  /** Answers from the first scan, which is quicker for several questions in a row. Later edits are not seen. */
+  /** @internal Answers from the first scan, which is quicker for several questions in a row. Later edits are not seen. */
   scanOnce?: boolean | undefined;
   /** Something was skipped or rebuilt, and the work went on. Each message comes once. */
   onWarning?: ((message: string) => void) | undefined;

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { messageOf } from "@squad/errors";
 import { createMasker } from "@squad/mask";
 import { describeExit, type Exit, supervise } from "@squad/processes";
-import type { Assignment, Usage, WorkResult } from "@squad/run";
+import type { Assignment, WorkResult, WorkUsage } from "@squad/run";
 import { PROGRAMS, type ProgramName } from "./catalogue.ts";
 import { OutputReader } from "./output-reader.ts";
 import type { Launch } from "./program.ts";
@@ -19,7 +19,7 @@ export interface Setting extends Pick<Launch, "model" | "args" | "commands"> {
   /** The program's file. */
   path: string;
   /** The usage reported so far, by session. Tasks that share a session each hold it as it was when they last ran. */
-  reported: Map<string, Usage>;
+  reported: Map<string, WorkUsage>;
 }
 
 /** Has a program do an assignment, in the assignment's session if that still works. */

@@ -1,5 +1,4 @@
 export {
-  givesCost,
   type InstalledProgram,
   ProgramError,
   type ProgramErrorCode,

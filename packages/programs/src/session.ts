@@ -1,4 +1,4 @@
-import type { Usage } from "@squad/run";
+import type { WorkUsage } from "@squad/run";
 
 /**
  * A session as a run stores it: `<program>:<id>:<tokens in>:<tokens out>[:<dollars>]`. The amounts are those already
@@ -6,7 +6,7 @@ import type { Usage } from "@squad/run";
  */
 export interface Session {
   id: string;
-  counted: Usage;
+  counted: WorkUsage;
 }
 
 const STORED = /^([a-z]+):(\w[\w-]*):(\d+):(\d+)(?::(\d+\.\d+))?$/;

@@ -1,6 +1,6 @@
 import { sep } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import type { Assignment, Usage, UsageLimit } from "@squad/run";
+import type { Assignment, UsageLimit, WorkUsage } from "@squad/run";
 import type { SessionTotals } from "./usage.ts";
 
 const LONGEST_ACTIVITY = 200;
@@ -19,10 +19,10 @@ export class Transcript {
   /** Its newest message. */
   answer: string | undefined;
   /** Of this start alone. */
-  usage: Usage | undefined;
+  usage: WorkUsage | undefined;
   readonly totals: SessionTotals = {};
   /** What each of the model's replies used, by its id. It stands in for `usage` if the program is stopped early. */
-  readonly replies: Map<string, Usage> = new Map();
+  readonly replies: Map<string, WorkUsage> = new Map();
   failure: string | undefined;
   limit: UsageLimit | undefined;
   /** Why it is waiting for its model, until it goes on. */

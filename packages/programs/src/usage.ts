@@ -1,10 +1,10 @@
-import type { Usage } from "@squad/run";
+import type { WorkUsage } from "@squad/run";
 
-export function tokens(inputTokens: number, outputTokens: number): Usage {
+export function tokens(inputTokens: number, outputTokens: number): WorkUsage {
   return { inputTokens, outputTokens, costUsd: null };
 }
 
-export function total(parts: Iterable<Usage>): Usage {
+export function total(parts: Iterable<WorkUsage>): WorkUsage {
   const sum = tokens(0, 0);
   for (const { inputTokens, outputTokens, costUsd } of parts) {
     sum.inputTokens += inputTokens;
@@ -16,16 +16,16 @@ export function total(parts: Iterable<Usage>): Usage {
 
 /** Totals for a whole session, and so for its earlier attempts too. A program gives only some of them that way. */
 export interface SessionTotals {
-  tokens?: Usage;
+  tokens?: WorkUsage;
   costUsd?: number;
 }
 
 /** What one attempt used, and what its session has then been counted for. `own` is what it gave for itself alone. */
 export function countAttempt(
-  own: Usage | undefined,
+  own: WorkUsage | undefined,
   session: SessionTotals,
-  before: Usage,
-): { usage: Usage | undefined; counted: Usage } {
+  before: WorkUsage,
+): { usage: WorkUsage | undefined; counted: WorkUsage } {
   const counted = { ...(session.tokens ?? before), costUsd: session.costUsd ?? before.costUsd };
   const usage = session.tokens ? gained(session.tokens, before) : own;
   if (!usage || session.costUsd === undefined) return { usage, counted };
@@ -35,7 +35,7 @@ export function countAttempt(
 }
 
 /** Totals that fell were begun afresh by the program, so all of them are new. */
-function gained(now: Usage, before: Usage): Usage {
+function gained(now: WorkUsage, before: WorkUsage): WorkUsage {
   if (now.inputTokens < before.inputTokens || now.outputTokens < before.outputTokens) return now;
   return tokens(now.inputTokens - before.inputTokens, now.outputTokens - before.outputTokens);
 }

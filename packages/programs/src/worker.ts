@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { fold } from "@squad/paths";
-import type { Usage, Worker, WorkResult } from "@squad/run";
+import type { Worker, WorkResult, WorkUsage } from "@squad/run";
 import { attempt } from "./attempt.ts";
 import { findProgram, type ProgramName } from "./catalogue.ts";
 import { commandsIn } from "./commands.ts";
@@ -36,7 +36,7 @@ export function programWorker({ program, agents = {}, verify = "", allowShell }:
   const settings = new Map(Object.entries(agents).map(([name, setting]) => [fold(name), setting]));
   const programOf = (agent: string): ProgramName => settings.get(fold(agent))?.program ?? program;
   const commands = allowShell ? "any" : commandsIn(verify);
-  const reported = new Map<string, Usage>();
+  const reported = new Map<string, WorkUsage>();
   return {
     programOf,
     requirePrograms(names): void {

@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { givesCost, programsOnPath, programWorker } from "@squad/programs";
+import { programsOnPath, programWorker } from "@squad/programs";
+import { givesCost } from "@squad/programs/internal";
 import { afterEach, expect, test, vi } from "vitest";
 import { commandsIn } from "../src/commands.ts";
 import { resetTimeIn } from "../src/reset-time.ts";

@@ -1,12 +1,12 @@
 import type { Readable } from "node:stream";
-import type { Session } from "./classify.ts";
+import type { HostSession } from "./classify.ts";
 import { decode } from "./read.ts";
 import { isSessionId } from "./render.ts";
 
 const LONGEST_WAIT_MS = 750;
 const MOST_BYTES = 1_048_576;
 
-export interface HostEvent extends Session {
+export interface HostEvent extends HostSession {
   /** Where the session stands, which may be below the project's root. */
   folder?: string | undefined;
 }

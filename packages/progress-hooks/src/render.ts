@@ -14,7 +14,7 @@ const ORPHAN_ADVICE = [
   "Where Squad is installed, `squad progress clean <file>` previews a removal that can be undone.",
 ].join("\n");
 
-interface Report {
+export interface ProgressReport {
   root: string;
   sessionId?: string | undefined;
   own?: ReadFile | undefined;
@@ -25,7 +25,7 @@ interface Report {
 }
 
 /** The text for the model, always under 10,000 characters: the id, the session's own state, then the orphans. */
-export function renderReport(report: Report): string {
+export function renderReport(report: ProgressReport): string {
   const id = isSessionId(report.sessionId) ? `CPM_SESSION_ID: ${report.sessionId}` : "";
   const room = ROOM - sizeOf(id);
   const own = report.own ? ownState(report.root, report.own, room - sizeOf(orphanList(report, ORPHANS_SHARE))) : "";
@@ -59,7 +59,7 @@ function ownState(root: string, file: ReadFile, room: number): string {
   return block(startThatFits(body, room - sizeOf(block(notice))) + notice);
 }
 
-function orphanList({ root, orphans, orphanCount = orphans.length }: Report, room: number): string {
+function orphanList({ root, orphans, orphanCount = orphans.length }: ProgressReport, room: number): string {
   if (orphanCount === 0) return "";
   const heading = `Other sessions have left ${orphanCount} progress ${orphanCount === 1 ? "file" : "files"} in this project.`;
   const rest = (count: number): string => `Not shown: ${count} more. \`squad progress list\` shows them all.`;

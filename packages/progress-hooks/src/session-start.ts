@@ -1,6 +1,6 @@
 import type { Readable } from "node:stream";
 import { resolve } from "./builtins.ts";
-import { classifyProgressFiles, type Session } from "./classify.ts";
+import { classifyProgressFiles, type HostSession } from "./classify.ts";
 import { type HostEvent, parseEvent, readEvent } from "./event.ts";
 import { ageProgressFiles, type FoundFile, findProgressFiles } from "./find.ts";
 import { CONTRACTS, HOSTS } from "./hosts.ts";
@@ -11,7 +11,7 @@ import { renderReport } from "./render.ts";
 /** About as many as fit in a report. Only these are opened. */
 const MOST_SHOWN = 50;
 
-interface SessionStartOptions {
+export interface SessionStartOptions {
   /** One of `HOSTS`. Default: `claude`. */
   host?: string | undefined;
   /** The host's JSON, or a stream of it, which is closed once read. */
@@ -47,7 +47,7 @@ export async function sessionStart(options: SessionStartOptions): Promise<string
   return `${JSON.stringify(envelope(text))}\n`;
 }
 
-function reportOn(root: string, session: Session): string {
+function reportOn(root: string, session: HostSession): string {
   const { own, orphans } = classifyProgressFiles(findProgressFiles(root), session);
   const readNewest = (files: FoundFile[]): ReadFile[] =>
     ageProgressFiles(root, files)

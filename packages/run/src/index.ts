@@ -22,6 +22,6 @@ export type {
   TaskState,
   TaskStep,
 } from "./state/state.ts";
-export { branchOfTask, emptyRun, taskOf } from "./state/state.ts";
-export { needsPerson, queueOf, statusOfRun, whyUnmerged } from "./state/views.ts";
-export type { AgentActivity, Assignment, Usage, UsageLimit, WorkDetails, Worker, WorkResult } from "./worker.ts";
+export { emptyRun, taskOf } from "./state/state.ts";
+export { needsPerson, queueOf, whyUnmerged } from "./state/views.ts";
+export type { Assignment, UsageLimit, WorkActivity, WorkDetails, Worker, WorkResult, WorkUsage } from "./worker.ts";

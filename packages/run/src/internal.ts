@@ -18,6 +18,6 @@ export { nextSteps } from "./loop/next-steps.ts";
 export type * from "./remote.ts";
 export { RUN_LOG_VERSION } from "./state/events.ts";
 export { awaitsApproval } from "./state/requests.ts";
-export { addUsage } from "./state/state.ts";
-export { isOverBudget, someOf, uncostedPrograms } from "./state/views.ts";
+export { addUsage, branchOfTask } from "./state/state.ts";
+export { isOverBudget, someOf, statusOfRun, uncostedPrograms } from "./state/views.ts";
 export * from "./workspace/index.ts";

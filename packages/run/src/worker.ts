@@ -1,12 +1,12 @@
 /** What a model used. `costUsd` is null where the program gives no cost. */
-export interface Usage {
+export interface WorkUsage {
   inputTokens: number;
   outputTokens: number;
   costUsd: number | null;
 }
 
 /** What an agent is doing just now, in one line: a tool call, its own words, or a wait for its model. */
-export interface AgentActivity {
+export interface WorkActivity {
   kind: "tool" | "message" | "retry";
   text: string;
 }
@@ -31,7 +31,7 @@ export interface Assignment {
   signal: AbortSignal;
   /** Adds to the task's log. The last line is shown as the agent's progress. */
   onOutput(text: string): void;
-  onActivity?(activity: AgentActivity): void;
+  onActivity?(activity: WorkActivity): void;
   /** Names the session as soon as it is known, so that it outlasts an abort or a kill. */
   onSession?(session: string): void;
 }
@@ -41,7 +41,7 @@ export interface WorkDetails {
   /** Its final answer, or the end of its standard output. Markers are read from this, else from all that it logged. */
   answer?: string | undefined;
   /** Of this attempt alone, not of the whole session. */
-  usage?: Usage | undefined;
+  usage?: WorkUsage | undefined;
 }
 
 /** The allowance is spent. `resetAt` is an ISO time, or null where the program gives none. */

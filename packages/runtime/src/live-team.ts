@@ -12,7 +12,7 @@ import { type ConfirmCommand, type Workplace, workplaceAt } from "./agents/workp
 import { Crew, type TeamOptions } from "./crew.ts";
 import type { RequestStatus } from "./events.ts";
 import type { Lockout } from "./guards/lockouts.ts";
-import type { Ledger, Recording } from "./guards/turn-changes.ts";
+import type { Ledger, TurnRecording } from "./guards/turn-changes.ts";
 import { SavedSessions } from "./records/saved-sessions.ts";
 import { stopped } from "./sdk/faults.ts";
 
@@ -28,7 +28,7 @@ export interface LiveTeamOptions extends TeamOptions {
   /** Without it, a command that needs consent is refused. */
   confirm?: ConfirmCommand | undefined;
   /** Begins the record of what one request changes. */
-  record?: ((label: string) => Promise<Recording>) | undefined;
+  record?: ((label: string) => Promise<TurnRecording>) | undefined;
   onActivity?: ((agent: string, activity: AgentActivity) => void) | undefined;
 }
 
@@ -186,7 +186,7 @@ class RunningTeam implements LiveTeam {
     const { crew, decisions } = this.workplace;
     const { record } = this.options;
     const label = `start: ${crew.mask(text).replace(/\s+/g, " ").slice(0, 60)}`;
-    let recording: Promise<Recording> | undefined;
+    let recording: Promise<TurnRecording> | undefined;
     const request: Request = {
       recording: record && (() => (recording ??= record(label))),
       files: new Set(),

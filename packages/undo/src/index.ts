@@ -7,7 +7,7 @@ export type { FailureReason } from "./obstacle.ts";
 export type { OperationState } from "./operation.ts";
 export type { TrashProgress } from "./pace.ts";
 export type { Recording } from "./recording.ts";
-export type { Conflict } from "./reverse.ts";
+export type { UndoConflict } from "./reverse.ts";
 export { openTrash, type Trash, type TrashOptions } from "./trash.ts";
 export type { UndoResult } from "./undo.ts";
 export { UndoError, type UndoErrorCode } from "./undo-error.ts";

@@ -9,7 +9,7 @@ import type { Operation } from "./operation.ts";
 import type { Transfer } from "./transfer.ts";
 
 /** A path that could not be put back as it was. */
-export interface Conflict {
+export interface UndoConflict {
   path: string;
   reason: FailureReason;
   message: string;
@@ -30,7 +30,7 @@ export class Reverser {
   ) {}
 
   /** Gives what stood in the way: nothing, if the step is now undone. */
-  reverse(step: Step): Conflict[] {
+  reverse(step: Step): UndoConflict[] {
     try {
       const conflicts = step.is === "move" ? this.moveBack(step) : this.changeBack(step);
       this.removeMadeFolders(step);
@@ -40,14 +40,14 @@ export class Reverser {
     }
   }
 
-  conflict(step: Step, obstacle: Obstacle): Conflict {
+  conflict(step: Step, obstacle: Obstacle): UndoConflict {
     const places = [this.operation.kept("before", step.step)];
     if (step.is === "move") places.push(join(this.boundary.root, step.to));
     return this.conflictAt(step.path, obstacle, places.find(isThere));
   }
 
   /** A file that was edited since it was moved goes back with its edits: nothing is overwritten. */
-  private moveBack(step: Step & { is: "move" }): Conflict[] {
+  private moveBack(step: Step & { is: "move" }): UndoConflict[] {
     const [home, moved] = [this.boundary.locate(step.path), this.boundary.locate(step.to)];
     const transfer = this.operation.transfer(step);
     for (const place of [home, moved]) transfer.sweep(dirname(place));
@@ -61,7 +61,7 @@ export class Reverser {
     return [];
   }
 
-  private changeBack(step: Step & { is: "change" }): Conflict[] {
+  private changeBack(step: Step & { is: "change" }): UndoConflict[] {
     const place = this.boundary.locate(step.path);
     const kept = this.operation.kept("before", step.step);
     const transfer = this.operation.transfer(step);
@@ -80,7 +80,7 @@ export class Reverser {
   }
 
   /** A folder that has been made again gets back the files that it lacks. */
-  private putBack(path: string, kept: string, place: string, transfer: Transfer): Conflict[] {
+  private putBack(path: string, kept: string, place: string, transfer: Transfer): UndoConflict[] {
     try {
       const present = look(place);
       if (!present) {
@@ -119,7 +119,7 @@ export class Reverser {
     }
   }
 
-  private conflictAt(path: string, { reason, message }: Obstacle, kept: string | undefined): Conflict {
+  private conflictAt(path: string, { reason, message }: Obstacle, kept: string | undefined): UndoConflict {
     return { path, reason, message, keptAt: kept ? pathFrom(this.boundary.root, kept) : null };
   }
 }

@@ -5,7 +5,7 @@ import type { Step } from "./journal.ts";
 import { attempt, Obstacle } from "./obstacle.ts";
 import { findOperation, Operation, operationFolders } from "./operation.ts";
 import { paced, type TrashProgress } from "./pace.ts";
-import { type Conflict, Reverser } from "./reverse.ts";
+import { Reverser, type UndoConflict } from "./reverse.ts";
 import { UndoError } from "./undo-error.ts";
 
 export interface UndoResult {
@@ -16,7 +16,7 @@ export interface UndoResult {
   /** Paths that the operation had created, and that are gone again. */
   removed: string[];
   /** What could not be put back. Undoing the operation again tries these again. */
-  conflicts: Conflict[];
+  conflicts: UndoConflict[];
   payload: unknown;
 }
 
@@ -54,7 +54,7 @@ export async function undoOperation(
 
   const reverser = new Reverser(boundary, operation, true);
   const held = new HeldPaths();
-  const conflicts = new Map<string, Conflict>();
+  const conflicts = new Map<string, UndoConflict>();
   await paced("Undoing", pending.reverse(), onProgress, (step) => {
     const found = held.touches(step)
       ? [reverser.conflict(step, new Obstacle("changed", `${step.path} waits for a later change to be undone.`))]
@@ -87,7 +87,7 @@ export async function undoOperation(
 }
 
 /** The first step on a path says whether it was there before the operation. */
-function outcomeOf(steps: Step[], conflicts: Map<string, Conflict>): Pick<UndoResult, "restored" | "removed"> {
+function outcomeOf(steps: Step[], conflicts: Map<string, UndoConflict>): Pick<UndoResult, "restored" | "removed"> {
   const seen = new Set(conflicts.keys());
   const restored: string[] = [];
   const removed: string[] = [];

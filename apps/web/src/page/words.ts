@@ -1,5 +1,5 @@
 import type { SpecRow } from "@squad/hygiene";
-import type { Usage } from "@squad/run";
+import type { WorkUsage } from "@squad/run";
 import { pathArgument, squadCommand } from "@squad/words";
 
 export { count, lasting, percent, shortener, some, specCommandOn, squadCommand } from "@squad/words";
@@ -47,6 +47,6 @@ export function cost(dollars: number | null | undefined): string | null {
   return typeof dollars === "number" ? `$${dollars.toFixed(2)}` : null;
 }
 
-export function tokens(usage: Usage | null): string | null {
+export function tokens(usage: WorkUsage | null): string | null {
   return usage && rounded.format(usage.inputTokens + usage.outputTokens);
 }

@@ -64,7 +64,7 @@ export const serverName = v.pipe(
   v.regex(/^[\w-]+$/, fault("A server's name starts its tools' names.", 'Use only a-z, digits, "-" and "_".')),
 );
 
-interface ServerBasics {
+export interface ServerBasics {
   tools: string[];
   timeout?: number;
 }

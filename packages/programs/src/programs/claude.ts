@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Usage } from "@squad/run";
+import type { WorkUsage } from "@squad/run";
 import * as v from "valibot";
 import { amount, flag, maybe, on, type Program, skip } from "../program.ts";
 import { isoTime } from "../reset-time.ts";
@@ -15,7 +15,7 @@ const replyUsage = v.pipe(
     output_tokens: amount,
   }),
   v.transform(
-    (used): Usage =>
+    (used): WorkUsage =>
       tokens(used.input_tokens + used.cache_creation_input_tokens + used.cache_read_input_tokens, used.output_tokens),
   ),
 );
@@ -28,7 +28,7 @@ const modelUsage = v.pipe(
     costUSD: amount,
   }),
   v.transform(
-    (used): Usage => ({
+    (used): WorkUsage => ({
       inputTokens: used.inputTokens + used.cacheCreationInputTokens + used.cacheReadInputTokens,
       outputTokens: used.outputTokens,
       costUsd: used.costUSD,

@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { folderOf } from "@squad/paths";
-import type { Usage, Worker } from "@squad/run";
+import type { Worker, WorkUsage } from "@squad/run";
 import { addUsage, callWorker, TaskLog } from "@squad/run/internal";
 import type { Plan } from "@squad/team";
 import { faultsOf, readList } from "./check-list.ts";
@@ -19,7 +19,7 @@ export interface Drafted {
   plan: Plan;
   /** The minor faults that are left. */
   faults: string[];
-  usage: Usage | null;
+  usage: WorkUsage | null;
 }
 
 /** Calls the agent until its list reads well, or it has had all its tries. */
@@ -43,7 +43,7 @@ export async function askAgent(
       "draft-failed",
       `${log.clean(cause)}\nNothing was written to your checkout. The agent's log and files are in ${ownFolder}`,
     );
-  let [usage, session, faults]: [Usage | null, string | undefined, string[]] = [null, undefined, []];
+  let [usage, session, faults]: [WorkUsage | null, string | undefined, string[]] = [null, undefined, []];
   for (let attempt = 1; ; attempt++) {
     log.heading(`attempt ${attempt}`);
     if (attempt === 1) onActivity?.({ kind: "message", text: path });

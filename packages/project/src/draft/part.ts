@@ -1,4 +1,4 @@
-import type { AgentActivity, Usage, Worker } from "@squad/run";
+import type { WorkActivity, Worker, WorkUsage } from "@squad/run";
 import type { Plan } from "@squad/team";
 import type { Context } from "../context.ts";
 
@@ -15,7 +15,7 @@ export interface DraftOptions {
   apply?: boolean | undefined;
   signal?: AbortSignal | undefined;
   /** Gets null once the agent has ended. */
-  onActivity?: ((activity: AgentActivity | null) => void) | undefined;
+  onActivity?: ((activity: WorkActivity | null) => void) | undefined;
 }
 
 export interface DraftResult {
@@ -28,7 +28,7 @@ export interface DraftResult {
   written: string[];
   /** Changes to files that exist, which wait for `apply`. */
   proposed: { path: string; diff: string }[];
-  usage: Usage | null;
+  usage: WorkUsage | null;
 }
 
 export interface DraftPart {

@@ -1,4 +1,4 @@
-import { type RunState, type TaskProgress, type Usage, whyUnmerged } from "@squad/run";
+import { type RunState, type TaskProgress, type WorkUsage, whyUnmerged } from "@squad/run";
 import { uncostedPrograms } from "@squad/run/internal";
 import { count, dollars, shortener, some } from "@squad/words";
 
@@ -90,7 +90,7 @@ function reviewerCalled({ rules: { review } }: RunState, name: string): string {
   return found?.program ? `${name} (${found.program})` : name;
 }
 
-function costOf({ inputTokens, outputTokens, costUsd }: Usage, uncosted: string[]): string {
+function costOf({ inputTokens, outputTokens, costUsd }: WorkUsage, uncosted: string[]): string {
   const tokens = `${inputTokens.toLocaleString("en-US")} input and ${outputTokens.toLocaleString("en-US")} output tokens`;
   if (costUsd === null) return `${tokens}.`;
   const without = uncosted.length > 0 ? `, not counting ${inert(some(uncosted))}, for which no cost is known` : "";

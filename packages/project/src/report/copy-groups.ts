@@ -1,4 +1,4 @@
-import type { DuplicateFixPlan } from "@squad/hygiene";
+import type { DuplicateFixPlan, SkipReason } from "@squad/hygiene";
 import type { SideBySide } from "./side-by-side.ts";
 
 export interface NearPair {
@@ -16,7 +16,7 @@ export interface Copy {
   /** What `duplicates --fix` would keep in its place, if it would remove this one. */
   keep: string | null;
   /** If a fix would leave this one although it is the spare: the better copy, and why. */
-  skipped: { of: string; reason: DuplicateFixPlan["skipped"][number]["reason"] } | null;
+  skipped: { of: string; reason: SkipReason } | null;
 }
 
 /** Files that are copies of each other, directly or through others. */
@@ -25,6 +25,8 @@ export interface CopyGroup {
   /** The most similar first. Empty if all the files are identical. */
   pairs: NearPair[];
   pairsLeftOut: number;
+  /** Why a fix would skip some of its pairs. */
+  skipped: SkipReason[];
 }
 
 // A thousand near copies make half a million pairs.
@@ -47,6 +49,7 @@ export function groupCopies({ identical, similar, remove, skipped }: DuplicateFi
       ),
       pairs: [],
       pairsLeftOut: 0,
+      skipped: [],
     }),
   );
   const groupOf = new Map(groups.flatMap((group) => group.files.map(({ path }) => [path, group])));
@@ -54,6 +57,10 @@ export function groupCopies({ identical, similar, remove, skipped }: DuplicateFi
     const group = groupOf.get(pair.a) as CopyGroup;
     if (group.pairs.length < MOST_PAIRS_A_GROUP) group.pairs.push({ ...pair, diff: null });
     else group.pairsLeftOut++;
+  }
+  for (const { a, reason } of skipped) {
+    const reasons = groupOf.get(a)?.skipped;
+    if (reasons && !reasons.includes(reason)) reasons.push(reason);
   }
   return groups.sort(
     (a, b) => Math.sign(b.pairs.length) - Math.sign(a.pairs.length) || b.files.length - a.files.length,

@@ -1,14 +1,7 @@
 import { existsSync } from "node:fs";
 import { projectPath } from "@squad/paths";
-import {
-  branchOfTask,
-  type RunState,
-  type RunStatus,
-  type TaskProgress,
-  taskOf,
-  type Usage,
-  whyUnmerged,
-} from "@squad/run";
+import { type RunState, type RunStatus, type TaskProgress, taskOf, type WorkUsage, whyUnmerged } from "@squad/run";
+import { branchOfTask } from "@squad/run/internal";
 import type { Team, TeamReport } from "@squad/team";
 import type { Context } from "../context.ts";
 import { attemptsOf, type Bar } from "./bars.ts";
@@ -37,7 +30,7 @@ export interface RunFacts {
   startedAt: number;
   /** For one that was killed, its last sign of life. Null while it goes on. */
   endedAt: number | null;
-  usage: Usage | null;
+  usage: WorkUsage | null;
   tasks: TaskFacts[];
   /** Null where only the team's log tells of them. */
   attempts: Bar[] | null;

@@ -1,7 +1,7 @@
 import { diffArrays, diffChars } from "diff";
 
 /** A line's number, from 1, and its text. */
-type DiffLine = [number, string];
+export type DiffLine = [number, string];
 
 export interface DiffRow {
   changed: boolean;

@@ -1,4 +1,5 @@
-import { givesCost, type ProgramWorker } from "@squad/programs";
+import type { ProgramWorker } from "@squad/programs";
+import { givesCost } from "@squad/programs/internal";
 import type { Budget } from "@squad/run";
 import { RunError } from "@squad/team";
 

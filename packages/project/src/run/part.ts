@@ -3,11 +3,9 @@ import type { RunLogEvent, SteeringRequest } from "@squad/run";
 import type { FollowOptions, RunChoice, RunOptions, RunResult, Runs, RunTaskView, RunView, Steered } from "@squad/team";
 import { type Context, once } from "../context.ts";
 
-type Derived = "worker" | "timeout" | "onWarning" | "wait" | "budget" | "review";
-type Wired = "fillsTeam" | "checkAgents" | "remembered" | "guidance";
-
 /** A resumed run takes over `with`, `batch`, `ahead`, `wait`, `budget`, `review` and `remote`, unless they are given again. */
-export interface ProjectRunOptions extends Omit<RunOptions, Derived | Wired> {
+export interface ProjectRunOptions
+  extends Omit<RunOptions, "worker" | "timeout" | "onWarning" | "wait" | "budget" | "review"> {
   /** A command line that does each task. Default: the program of `with`, else Squad's own agents. */
   exec?: string | undefined;
   /** `claude`, `codex`, `copilot` or `gemini`. Default: `team.program`. */

@@ -1,4 +1,4 @@
-type Time = string | null | undefined;
+export type Time = string | null | undefined;
 
 /** Orders beads' times, which have any UTC offset and up to nine decimals. A missing time is the earliest. */
 export function compareTimes(a: Time, b: Time): number {

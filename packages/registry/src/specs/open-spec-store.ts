@@ -1,7 +1,7 @@
 import type { SpecStore } from "../spec-store.ts";
 import { type LocalSpecStoreOptions, openLocalSpecStore } from "./open-local-spec-store.ts";
 
-type SpecStoreOptions =
+export type SpecStoreOptions =
   | LocalSpecStoreOptions
   | {
       /** `postgres://…` or `mysql://…`. A database holds the specs of one project. */

@@ -1,4 +1,4 @@
-import type { AgentActivity } from "@squad/run";
+import type { WorkActivity } from "@squad/run";
 import type { AttemptRequest, AttemptResult, Rival } from "@squad/run/internal";
 import * as v from "valibot";
 import { RemoteError } from "../remote-error.ts";
@@ -41,7 +41,7 @@ export type Answer = Delivery | { type: "fault"; message: string };
 /** What a worker says while it works. */
 export type Report =
   | { type: "log"; text: string }
-  | { type: "activity"; activity: AgentActivity | null }
+  | { type: "activity"; activity: WorkActivity | null }
   | { type: "session"; session: string }
   /** The work so far is on the remote. */
   | { type: "pushed"; commit: string };

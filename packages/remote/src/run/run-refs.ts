@@ -1,5 +1,6 @@
 import type { Branches } from "@squad/git";
-import { branchOfTask, type RunState } from "@squad/run";
+import type { RunState } from "@squad/run";
+import { branchOfTask } from "@squad/run/internal";
 import { keepTrying } from "../keep-trying.ts";
 import { type RunPlace, refsOfRun, type Transport } from "../transport.ts";
 

@@ -1,4 +1,4 @@
-import type { AgentActivity } from "../worker.ts";
+import type { WorkActivity } from "../worker.ts";
 
 const PAUSE_MS = 1000;
 const LINE_PAUSE_MS = 5000;
@@ -6,14 +6,14 @@ const LONGEST_LINE = 300;
 
 /** Passes on what a worker is doing, seldom enough for a log that keeps everything. The latest always gets through. */
 export class ActivityReporter {
-  #latest: AgentActivity | undefined;
+  #latest: WorkActivity | undefined;
   #timer: NodeJS.Timeout | undefined;
   #tellsItself = false;
   #hasBegun = false;
 
-  constructor(private readonly report: (activity: AgentActivity | null) => void) {}
+  constructor(private readonly report: (activity: WorkActivity | null) => void) {}
 
-  readonly onActivity = (activity: AgentActivity | null): void => {
+  readonly onActivity = (activity: WorkActivity | null): void => {
     this.#hasBegun = true;
     if (activity === null) this.report(null);
     else this.#offer(activity, PAUSE_MS);
@@ -30,7 +30,7 @@ export class ActivityReporter {
     clearTimeout(this.#timer);
   }
 
-  #offer(activity: AgentActivity, pause: number): void {
+  #offer(activity: WorkActivity, pause: number): void {
     this.#latest = this.#timer ? activity : undefined;
     if (this.#timer) return;
     this.report(activity);

@@ -3,7 +3,7 @@ import type { AttemptOutcome, AttemptResult } from "../loop/jobs.ts";
 import { setbacks } from "../loop/setbacks.ts";
 import type { Setback } from "../state/events.ts";
 import { someOf } from "../state/views.ts";
-import type { AgentActivity, Worker } from "../worker.ts";
+import type { WorkActivity, Worker } from "../worker.ts";
 import type { Obstacle, SavedWork, SaveOptions, TaskPlace, Workspace } from "../workspace/index.ts";
 import { callWorker, type WorkerReply } from "./call-worker.ts";
 import { isCheck } from "./check-task.ts";
@@ -38,7 +38,7 @@ export interface AttemptWatch {
   /** The tasks whose files it must leave alone, asked when its worker has ended. */
   rivals(): readonly Rival[];
   /** Null when the worker begins. */
-  onActivity(activity: AgentActivity | null): void;
+  onActivity(activity: WorkActivity | null): void;
   onSession(session: string): void;
   /** The last line that was printed. */
   onLine(line: string): void;

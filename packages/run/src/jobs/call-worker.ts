@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { messageOf } from "@squad/errors";
-import type { AgentActivity, Assignment, Usage, UsageLimit, Worker, WorkResult } from "../worker.ts";
+import type { Assignment, UsageLimit, WorkActivity, Worker, WorkResult, WorkUsage } from "../worker.ts";
 import { type Markers, readMarkers } from "./markers.ts";
 import type { TaskLog } from "./task-log.ts";
 
@@ -11,7 +11,7 @@ export interface WorkerCall extends Omit<Assignment, "onOutput" | "onActivity"> 
   log: TaskLog;
   /** Milliseconds. */
   timeout: number | undefined;
-  onActivity?: ((activity: AgentActivity) => void) | undefined;
+  onActivity?: ((activity: WorkActivity) => void) | undefined;
 }
 
 /** All of its text is masked. */
@@ -24,7 +24,7 @@ export interface WorkerReply {
   markers: Markers;
   /** The end of all that it logged. */
   output: string;
-  usage: Usage | null;
+  usage: WorkUsage | null;
 }
 
 /** Hands a worker or a reviewer its prompt, under the timeout, and reads what it reports. */

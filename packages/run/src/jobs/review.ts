@@ -1,12 +1,12 @@
 import type { ReviewResult } from "../loop/jobs.ts";
 import { setbacks } from "../loop/setbacks.ts";
 import { addUsage } from "../state/state.ts";
-import type { Usage, Worker } from "../worker.ts";
+import type { Worker, WorkUsage } from "../worker.ts";
 import { callWorker, type WorkerCall, type WorkerReply } from "./call-worker.ts";
 
 /** Asks a reviewer until it answers, `tries` times at most. */
 export async function performReview(reviewer: Worker, call: WorkerCall, tries: number): Promise<ReviewResult> {
-  let usage: Usage | null = null;
+  let usage: WorkUsage | null = null;
   for (let count = 1; ; count++) {
     call.log.heading(`review, by ${call.agent}`);
     const reply = await callWorker(reviewer, call);

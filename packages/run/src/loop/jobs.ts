@@ -1,6 +1,6 @@
 import type { Setback, TaskWork } from "../state/events.ts";
 import type { RunState } from "../state/state.ts";
-import type { Usage } from "../worker.ts";
+import type { WorkUsage } from "../worker.ts";
 import { needsBaseCheck } from "./queue.ts";
 
 /** Work that takes time. `key` stays the same while the run wants it done, and jobs of one `resource` take turns. */
@@ -35,7 +35,7 @@ export interface AttemptResult {
   ignored: string[];
   notes: string[];
   followUps: string[];
-  usage: Usage | null;
+  usage: WorkUsage | null;
 }
 
 export interface ReviewResult {
@@ -43,7 +43,7 @@ export interface ReviewResult {
     | { kind: "approved" }
     | { kind: "changes" | "none"; setback: Setback }
     | { kind: "limit"; resetAt: string | null };
-  usage: Usage | null;
+  usage: WorkUsage | null;
 }
 
 export interface StackResult {

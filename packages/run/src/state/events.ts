@@ -1,4 +1,4 @@
-import type { AgentActivity, Usage } from "../worker.ts";
+import type { WorkActivity, WorkUsage } from "../worker.ts";
 
 /** The version of the events' format, which each `started` event carries. */
 export const RUN_LOG_VERSION = 1;
@@ -105,7 +105,7 @@ export type RunStep =
   /** `builtOn` are the unmerged tasks that it starts on top of. */
   | { type: "attempt-started"; task: string; agent: string; builtOn: string[]; session: string | null }
   /** Null is for a worker that has begun, and has done nothing yet. */
-  | { type: "activity"; task: string; activity: AgentActivity | null }
+  | { type: "activity"; task: string; activity: WorkActivity | null }
   | { type: "session"; task: string; session: string }
   /** What an attempt left, whatever comes of it. */
   | {
@@ -119,7 +119,7 @@ export type RunStep =
       ignored: string[];
       notes: string[];
     }
-  | { type: "used"; task: string; agent: string; usage: Usage }
+  | { type: "used"; task: string; agent: string; usage: WorkUsage }
   | { type: "follow-up"; task: string; title: string; id: string | null }
   | { type: "delivered"; task: string; onlyTests: boolean; remark: string | null }
   | { type: "asked"; task: string; question: string }

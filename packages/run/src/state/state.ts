@@ -1,4 +1,4 @@
-import type { AgentActivity, Usage } from "../worker.ts";
+import type { WorkActivity, WorkUsage } from "../worker.ts";
 import type { Cause, RememberedOptions, RunAgent, RunRules, Setback, TaskDefinition, TaskWork } from "./events.ts";
 
 // Times are in milliseconds since the epoch.
@@ -32,22 +32,25 @@ export interface TaskProgress extends TaskDefinition {
   agent: string | null;
   /** How many attempts have begun. */
   attempt: number;
+  /** @internal */
   retriesUsed: number;
+  /** @internal */
   conflicts: number;
   /** Its worktree is being made ready, so the worker has not begun. */
   preparing: boolean;
   /** What its worker or reviewer is doing, and since when. */
-  activity: (AgentActivity & { at: number }) | null;
+  activity: (WorkActivity & { at: number }) | null;
   session: string | null;
   work: TaskWork | null;
-  /** Its branch has work that the run's branch has not. */
+  /** @internal Its branch has work that the run's branch has not. */
   holdsWork: boolean;
-  /** The work stands as delivered, so a retry takes it to review or the queue. */
+  /** @internal The work stands as delivered, so a retry takes it to review or the queue. */
   isDelivered: boolean;
-  /** Its next attempt only judges what its branch holds, as its worker has finished. */
+  /** @internal Its next attempt only judges what its branch holds, as its worker has finished. */
   isFinished: boolean;
-  /** The cursor of its delivery, which orders the queue. */
+  /** @internal The cursor of its delivery, which orders the queue. */
   deliveredSeq: number;
+  /** @internal */
   onlyTests: boolean;
   /** What a person should know of its delivery, such as that it changed nothing. */
   remark: string | null;
@@ -55,20 +58,20 @@ export interface TaskProgress extends TaskDefinition {
   held: boolean;
   /** Unmerged tasks whose work is under its own. */
   builtOn: string[];
-  /** It starts only once all that it depends on has merged. */
+  /** @internal It starts only once all that it depends on has merged. */
   afterMerge: boolean;
   /** Why it was last sent back, failed or stopped. A delivery clears it. */
   setback: Setback | null;
-  /** The files of its last conflict, on which it takes turns. */
+  /** @internal The files of its last conflict, on which it takes turns. */
   contested: string[];
   question: string | null;
   /** All that a person has told it, each with the question that it answers. */
   messages: { text: string; question: string | null }[];
-  /** How many of `messages` its worker has been given. */
+  /** @internal How many of `messages` its worker has been given. */
   messagesRead: number;
   /** A stop that takes effect once its worker has ended. */
   stopping: { cause: Cause; reason: string } | null;
-  /** It was stopped while no process had the run, so the next resume leaves it. */
+  /** @internal It was stopped while no process had the run, so the next resume leaves it. */
   staysStopped: boolean;
   reviewer: string | null;
   approvedBy: string | null;
@@ -78,7 +81,7 @@ export interface TaskProgress extends TaskDefinition {
   drift: string[];
   ignored: string[];
   notes: string[];
-  usage: Usage | null;
+  usage: WorkUsage | null;
 }
 
 export interface QueueBatch {
@@ -108,13 +111,14 @@ export interface RunState {
   base: string;
   tip: string;
   rules: RunRules;
+  /** @internal */
   remembered: RememberedOptions;
   startedAt: number;
   endedAt: number | null;
   /** It ended by a stop, with work left. */
   interrupted: boolean;
   paused: boolean;
-  /** It was paused while no process had it, so the next resume starts paused. */
+  /** @internal It was paused while no process had it, so the next resume starts paused. */
   staysPaused: boolean;
   stopping: boolean;
   /** Why no further task is begun. */
@@ -123,21 +127,21 @@ export interface RunState {
   /** The ids of `tasks`. It is a new array only when the plan has changed. */
   ids: string[];
   tasks: TaskProgress[];
-  /** How many tasks it has ever had. */
+  /** @internal How many tasks it has ever had. */
   keysUsed: number;
   batch: QueueBatch | null;
-  /** Units that failed verify together on the present tip. */
+  /** @internal Units that failed verify together on the present tip. */
   suspects: { units: string[][]; setback: Setback } | null;
-  /** Whether the present tip passes verify. Null if that is not known. */
+  /** @internal Whether the present tip passes verify. Null if that is not known. */
   tipPasses: boolean | null;
   limits: ProgramLimit[];
-  /** Tasks in a row that failed in their worker with nothing written. */
+  /** @internal Tasks in a row that failed in their worker with nothing written. */
   idleFailures: number;
-  /** What `rules.wait` counts from. */
+  /** @internal What `rules.wait` counts from. */
   lastDeliveryAt: number;
-  usage: Usage | null;
+  usage: WorkUsage | null;
   /** `usage` by agent. `calls` counts its attempts and reviews. */
-  spenders: (RunAgent & { calls: number; usage: Usage })[];
+  spenders: (RunAgent & { calls: number; usage: WorkUsage })[];
   followUps: { id: string | null; title: string; task: string }[];
 }
 
@@ -239,7 +243,7 @@ export function branchOfTask(run: Pick<RunState, "branch">, { key }: Pick<TaskDe
 }
 
 /** The costs that are known are added. */
-export function addUsage(sum: Usage | null, more: Usage): Usage {
+export function addUsage(sum: WorkUsage | null, more: WorkUsage): WorkUsage {
   if (!sum) return more;
   return {
     inputTokens: sum.inputTokens + more.inputTokens,

@@ -9,7 +9,7 @@ import type { FileWrite } from "./file-writes.ts";
 import type { Lockouts } from "./lockouts.ts";
 
 /** Keeps what files held, so that changes can be undone. `trash.record()` of `@squad/undo` gives one. */
-export interface Recording {
+export interface TurnRecording {
   before(path: string): Promise<void>;
   after(path: string): Promise<void>;
   finish(): Promise<string | null>;
@@ -17,7 +17,7 @@ export interface Recording {
 
 /** What the turns of one request share. */
 export interface Ledger {
-  recording?: (() => Promise<Recording>) | undefined;
+  recording?: (() => Promise<TurnRecording>) | undefined;
   /** The files that were changed. */
   files: Set<string>;
   /** The agent that wrote each file in the decisions' inbox. */

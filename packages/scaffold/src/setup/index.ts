@@ -1,8 +1,12 @@
 export { type Added, addAgent, addSkill, addWorkflow } from "./add.ts";
+export type { AddedFile, Addition, Proposal } from "./additions.ts";
 export { type InitResult, initProject } from "./init-project.ts";
 export { type Inspection, inspectProject } from "./inspect-project.ts";
-export { type InitChoices, TEAMS } from "./plan-init.ts";
+export { type InitChoices, type InitPlan, TEAMS } from "./plan-init.ts";
 export { planUpgrade, type UpgradePlan } from "./plan-upgrade.ts";
+export type { ConfigFormat } from "./render-config.ts";
 export { ScaffoldError } from "./scaffold-error.ts";
+export type { Authorship } from "./stamp.ts";
 export { listTemplates } from "./templates/catalogue.ts";
-export { PROJECT_TYPES } from "./toolchains.ts";
+export type { WorkflowName } from "./templates/workflows.ts";
+export { PROJECT_TYPES, type ProjectType } from "./toolchains.ts";

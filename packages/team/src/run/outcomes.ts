@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
-import { branchOfTask, type RunLogEvent, type RunState, type TaskProgress, taskOf, whyUnmerged } from "@squad/run";
+import { type RunLogEvent, type RunState, type TaskProgress, taskOf, whyUnmerged } from "@squad/run";
+import { branchOfTask } from "@squad/run/internal";
 import type { RunEvent, RunPlaces, TaskOutcome, TaskStage } from "./run-options.ts";
 
 /** How a task stands, if the run ends now. */

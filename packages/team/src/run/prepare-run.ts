@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { StoredRun } from "@squad/registry";
-import { branchOfTask, emptyRun, type RunState, type RunStep, type TaskProgress, taskOf } from "@squad/run";
-import { someOf } from "@squad/run/internal";
+import { emptyRun, type RunState, type RunStep, type TaskProgress, taskOf } from "@squad/run";
+import { branchOfTask, someOf } from "@squad/run/internal";
 import { Change } from "../change.ts";
 import { adoptOldRuns } from "./first-release.ts";
 import { record } from "./ledger.ts";

@@ -1,5 +1,5 @@
 import type { Repository } from "@squad/git";
-import type { Budget, Cause, RememberedOptions, RunLogEvent, RunState, Usage, Worker } from "@squad/run";
+import type { Budget, Cause, RememberedOptions, RunLogEvent, RunState, Worker, WorkUsage } from "@squad/run";
 
 /** Where a project's runs live. */
 export interface RunPlaces {
@@ -10,11 +10,11 @@ export interface RunPlaces {
   otherRunsFolders?: readonly string[] | undefined;
   /** For the tasks' worktrees. Git must ignore it. */
   worktreesFolder: string;
-  /** Makes the worktrees under the user's state folder, and not in `worktreesFolder`. */
+  /** @internal Makes the worktrees under the user's state folder, and not in `worktreesFolder`. */
   usesStateFolder?: boolean | undefined;
   /** Keeps other runs from starting at the same time, also across processes. Gives the function that lets them. */
   takeLock(): Promise<() => void>;
-  /** Gives the commit at which a new branch for these targets is cut: `head`, or one on top of it. */
+  /** @internal Gives the commit at which a new branch for these targets is cut: `head`, or one on top of it. */
   startFrom?: ((head: string, targets: readonly string[]) => Promise<string>) | undefined;
   /** Adds the notes in a project folder's `.squad/decisions/inbox/` to its decision log. */
   mergeDecisions?: ((folder: string) => Promise<unknown>) | undefined;
@@ -25,9 +25,9 @@ export interface RunOptions {
   worker(): Worker | Promise<Worker>;
   /** Default: the idle agents, else four named `worker-1` to `worker-4`. */
   agents?: readonly string[] | undefined;
-  /** With no `agents`: the lead and the reviewer build nothing, workers make the team up to four, and routes bind. */
+  /** @internal With no `agents`: the lead and the reviewer build nothing, workers make the team up to four, and routes bind. */
   fillsTeam?: boolean | undefined;
-  /** Told who will work, before anything starts. It may refuse by throwing. */
+  /** @internal Told who will work, before anything starts. It may refuse by throwing. */
   checkAgents?: ((agents: readonly string[]) => void) | undefined;
   /** A shell command that runs in a new worktree, and again when one of `installInputs` has changed. */
   install?: string | undefined;
@@ -53,9 +53,9 @@ export interface RunOptions {
   budget?: Budget | undefined;
   /** Who must approve each task before it is queued. */
   review?: "me" | Reviewer | undefined;
-  /** Kept with the run, for the caller to read when it is resumed. It must hold no secret. */
+  /** @internal Kept with the run, for the caller to read when it is resumed. It must hold no secret. */
   remembered?: RememberedOptions | undefined;
-  /** For the prompt: an agent's charter, and the team's active decisions. */
+  /** @internal For the prompt: an agent's charter, and the team's active decisions. */
   guidance?: ((agent: string) => Promise<{ charter: string | null; decisions: string | null }>) | undefined;
   /** Go on with the latest run of these targets, or with no targets, the latest of all. */
   resume?: boolean | undefined;
@@ -104,7 +104,7 @@ export interface TaskOutcome {
   summary: string | null;
   /** Files under a declared path that no branch holds, as git ignores them. The run's folder has copies. */
   ignored: string[];
-  usage: Usage | null;
+  usage: WorkUsage | null;
   /** What else a person should know, such as that it changed nothing. */
   notes: string[];
 }
@@ -118,7 +118,7 @@ export interface RunResult {
   interrupted: boolean;
   /** The open tasks that were added for work that the workers found. `task` is the one that found it. */
   followUps: { id: string | null; title: string; task: string }[];
-  usage: Usage | null;
+  usage: WorkUsage | null;
   /** The files of a draft that the branch has and the checkout has not committed. Git does not merge over them. */
   draft?: string[];
 }

@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { openBranches, readHead } from "@squad/git";
 import { ownIdentity } from "@squad/processes";
 import {
-  branchOfTask,
   type RunAgent,
   type RunLogEvent,
   type RunRules,
@@ -12,7 +11,14 @@ import {
   taskOf,
   type Worker,
 } from "@squad/run";
-import { type QueueWorktree, RUN_LOG_VERSION, someOf, type Workspace, WorkspaceError } from "@squad/run/internal";
+import {
+  branchOfTask,
+  type QueueWorktree,
+  RUN_LOG_VERSION,
+  someOf,
+  type Workspace,
+  WorkspaceError,
+} from "@squad/run/internal";
 import * as v from "valibot";
 import { Change } from "../change.ts";
 import type { TeamOptions } from "../options.ts";

@@ -1,15 +1,7 @@
 import { isRunning } from "@squad/processes";
 import type { StoredRun, StoredRunEvent, TeamReader } from "@squad/registry";
-import {
-  emptyRun,
-  type RunLogEvent,
-  type RunState,
-  type RunStatus,
-  type RunStep,
-  reduceRun,
-  statusOfRun,
-} from "@squad/run";
-import { RUN_LOG_VERSION } from "@squad/run/internal";
+import { emptyRun, type RunLogEvent, type RunState, type RunStatus, type RunStep, reduceRun } from "@squad/run";
+import { RUN_LOG_VERSION, statusOfRun } from "@squad/run/internal";
 import { RunError } from "./run-error.ts";
 import { runsIn } from "./run-store.ts";
 
