@@ -106,7 +106,7 @@ function waitsForPerson(run: RunState): boolean {
 /** The picked task's title and, where its row may cut that short, its question or the reason that it failed. */
 function troubleLines(task: TaskProgress, { short }: Moment, { columns }: Room): Line[] {
   const trouble = oneLine(troubleOf(task) ?? "");
-  const isCut = widthOf(trouble) > columns - (columns < WIDE ? 22 : 44);
+  const isCut = widthOf(trouble) > columns - widthOf(short(task.id)) - (columns < WIDE ? 17 : 36);
   const lines = trouble && isCut ? wrap(trouble, columns).slice(0, MOST_TROUBLE_LINES) : [];
   return [quiet(`${short(task.id)}: ${oneLine(task.title)}`), ...lines];
 }

@@ -197,7 +197,10 @@ export class RunControls {
     // The task is dealt with, so the pick goes on to what needs the person next.
     if (request.type === "tell" || request.type === "approve" || request.type === "retry") this.#picked = undefined;
     this.options.project.steer(request, { run }).then(
-      (steered) => this.#say(steeredLine(request, steered), false),
+      (steered) => {
+        const isKept = steered.status === "ended" || steered.status === "interrupted";
+        this.#say(isKept ? "The run has ended, so this is kept for --resume." : steeredLine(request, steered), isKept);
+      },
       (error) => this.#say(messageOf(error), true),
     );
   }
