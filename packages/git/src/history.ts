@@ -12,7 +12,13 @@ export interface Commit {
   changes: FileChange[];
 }
 
+export interface DescribedCommit extends Commit {
+  /** The start of its message. */
+  subject: string;
+}
+
 const COMMIT_MARK = "@";
+const LONGEST_SUBJECT = 120;
 
 /** The id of the commit that is checked out, or null before the first commit. */
 export function readHead({ folder }: Repository): Promise<string | null> {
@@ -21,7 +27,8 @@ export function readHead({ folder }: Repository): Promise<string | null> {
 
 /** The commits up to `head` that changed something under `paths`, children before parents, from one pass of git. */
 export async function readHistory(repository: Repository, head: string, paths: readonly string[]): Promise<Commit[]> {
-  return readLog(repository, ["--date-order", "--end-of-options", head, ...limitedTo(paths)]);
+  const commits = await readLog(repository, ["--date-order", "--end-of-options", head, ...limitedTo(paths)]);
+  return commits.map(({ time, changes }) => ({ time, changes }));
 }
 
 /** The ids of the project's newest commits, children before parents. It reads no file's changes, so it is quick. */
@@ -31,16 +38,21 @@ export async function listCommits({ folder, prefix }: Repository, head: string, 
 }
 
 /** These commits in this order, each with all that it changed in the project. */
-export async function readCommits(repository: Repository, ids: readonly string[]): Promise<Commit[]> {
+export async function readCommits(repository: Repository, ids: readonly string[]): Promise<DescribedCommit[]> {
   if (ids.length === 0) return [];
   return readLog(repository, ["--no-walk=unsorted", "--stdin"], `${ids.join("\n")}\n`);
 }
 
-async function readLog(repository: Repository, which: string[], input?: string): Promise<Commit[]> {
-  const settings = ["log.follow=false", "log.showSignature=false", "diff.renameLimit=1000"];
+async function readLog(repository: Repository, which: string[], input?: string): Promise<DescribedCommit[]> {
+  const settings = [
+    "log.follow=false",
+    "log.showSignature=false",
+    "diff.renameLimit=1000",
+    "i18n.logOutputEncoding=UTF-8",
+  ];
   // -c also lists what a merge changed beyond all of its parents, such as a resolved conflict.
-  const log = ["log", "--root", "-c", `--format=${COMMIT_MARK}%ct`, ...(await diffOptions(repository))];
-  const read = async (...more: string[]): Promise<Commit[]> => {
+  const log = ["log", "--root", "-c", `--format=${COMMIT_MARK}%ct %s`, ...(await diffOptions(repository))];
+  const read = async (...more: string[]): Promise<DescribedCommit[]> => {
     const line = [...settings.flatMap((setting) => ["-c", setting]), ...log, ...more, ...which];
     return parseLog((await runGitForBytes(repository.folder, line, input)).toString());
   };
@@ -85,15 +97,17 @@ async function diffOptions({ folder }: Repository): Promise<string[]> {
   return ["--name-status", "-z", "--relative", "--no-color", partial ? "--find-renames=100%" : "--find-renames"];
 }
 
-function parseLog(output: string): Commit[] {
-  const commits: Commit[] = [];
+function parseLog(output: string): DescribedCommit[] {
+  const commits: DescribedCommit[] = [];
   const parts = fields(output).values();
   const nextPath = (): string => parts.next().value ?? "";
   for (const part of parts) {
     const status = part.trim();
     const changes = commits.at(-1)?.changes;
-    if (status.startsWith(COMMIT_MARK)) commits.push({ time: Number(status.slice(1)) * 1000, changes: [] });
-    else if (/^R\d/.test(status))
+    if (status.startsWith(COMMIT_MARK)) {
+      const subject = status.replace(/^\S+ ?/, "").slice(0, LONGEST_SUBJECT);
+      commits.push({ time: Number.parseInt(status.slice(1), 10) * 1000, subject, changes: [] });
+    } else if (/^R\d/.test(status))
       changes?.push({ kind: "renamed", from: nextPath(), path: nextPath(), edited: status !== "R100" });
     // Only --follow finds copies.
     else if (/^C\d/.test(status)) changes?.push({ kind: "added", path: [nextPath(), nextPath()][1] ?? "" });

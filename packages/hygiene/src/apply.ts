@@ -52,7 +52,7 @@ export async function applyPlan<P extends ListedPlan>(
     {
       expect,
       payload: { specs: payload },
-      pruneEmptyFolders: list === "remove",
+      pruneEmptyFolders: list === "remove" || label === "tidy",
       keepFolders: allRoots(roots),
       ...(leaving.length > 0 && { underLock: async () => addRedirects(folder, [...earlier, ...leaving]) }),
     },

@@ -3,10 +3,12 @@ import { assess, type SharedSignals } from "./assess.ts";
 import type { Assessment, Verdict } from "./assessment.ts";
 import { isDated } from "./kind.ts";
 import type { Subject } from "./signal.ts";
+import { deliveringCommits } from "./signals/commits.ts";
 import { companion, isDesign, topicOf } from "./signals/companion.ts";
 import { indexEntries } from "./signals/index-entry.ts";
 import { place } from "./signals/place.ts";
 import { plannedFiles } from "./signals/planned-files.ts";
+import { shelved } from "./signals/shelved.ts";
 import { stage } from "./signals/stage.ts";
 import { topicFiles } from "./signals/topic.ts";
 import type { Surroundings } from "./surroundings.ts";
@@ -21,10 +23,12 @@ export function assessAll(subjects: Subject[], surroundings: Surroundings): (sub
   plans.delete(null);
   const shared: SharedSignals = {
     place: memoize((folder: string) => place(folder, surroundings)),
+    shelved: memoize(shelved),
     stage: memoize(stage),
     index: indexEntries(files),
     plannedFiles: (subject, age, tally) => follow && plannedFiles(follow(subject, age.created), age, tally),
     topic: commits ? topicFiles(commits, surroundings) : () => null,
+    commits: commits ? deliveringCommits(commits, surroundings) : () => null,
     companion({ path }): ReturnType<SharedSignals["companion"]> {
       const plan = plans.size > 0 && isDesign(path) ? plans.get(topicOf(path)) : undefined;
       const verdict = plan && planVerdict(plan);

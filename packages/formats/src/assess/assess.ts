@@ -3,7 +3,8 @@ import { type Age, ageOf } from "./age.ts";
 import type { Assessment, Verdict } from "./assessment.ts";
 import { type Kind, kindOf } from "./kind.ts";
 import { explain, type OwnClues, progressOf, readOwnClues } from "./own-signs.ts";
-import { type Clue, FAIR, STRONG, type Subject } from "./signal.ts";
+import { type Clue, FAIR, STRONG, type Subject, WEAK } from "./signal.ts";
+import { announcement } from "./signals/announcement.ts";
 import type { Tally } from "./signals/boxes.ts";
 import { documentName } from "./signals/document-name.ts";
 import { edits } from "./signals/edits.ts";
@@ -11,7 +12,7 @@ import { idle } from "./signals/idle.ts";
 import { linked } from "./signals/linked.ts";
 import { loaded } from "./signals/place.ts";
 import type { FilesClue } from "./signals/planned-files.ts";
-import { reportName, reportTitle } from "./signals/report-name.ts";
+import { namesOpenWork, reportName, reportTitle } from "./signals/report-name.ts";
 import { tasks } from "./signals/tasks.ts";
 import { wording } from "./signals/wording.ts";
 import type { Surroundings } from "./surroundings.ts";
@@ -19,14 +20,20 @@ import type { Surroundings } from "./surroundings.ts";
 /** The signals that are made once for a whole project. */
 export interface SharedSignals {
   place(folder: string): Clue | null;
+  shelved(folder: string): Clue | null;
   stage(folder: string): Clue | null;
   index(subject: Subject): Clue | null;
   plannedFiles(subject: Subject, age: Age, tally: Tally): FilesClue | null;
   topic(subject: Subject, age: Age): Clue | null;
+  commits(subject: Subject, age: Age): Clue | null;
   companion(subject: Subject): Clue | null;
 }
 
 const REPORT_FROM = 4;
+const STILL_TO_COME_DAYS = 7;
+const OUTDATED_AFTER_DAYS = 30;
+const MOST_LEFTOVERS = 4;
+const TICKED_FOR_A_LEFTOVER = 10;
 const LEFT_AFTER_DAYS = 90;
 const LEFT_ACTIVE_AFTER_DAYS = 180;
 
@@ -37,6 +44,8 @@ export function assess(subject: Subject, surroundings: Surroundings, shared: Sha
   const folder = folderOf(subject.path);
   const use = own.standing ?? shared.place(folder) ?? loaded(subject);
   if (use || own.status?.says === "reference") return explain("reference", [use, own.status]);
+  const shelf = shared.shelved(folder);
+  if (shelf) return explain("archived", [shelf]);
   const kind = kindOf(subject, surroundings);
   // A tool's own record of a file shows that it is work, whatever its name.
   const name = own.tool ? null : documentName(subject, kind);
@@ -47,7 +56,7 @@ export function assess(subject: Subject, surroundings: Surroundings, shared: Sha
   const ownClues = [own.tool, own.status, own.boxes];
   if (task?.says === "live") return explain("live", [task, ...ownClues]);
   const asReport = subject.isBundle || own.tool ? [] : reportClues(subject, surroundings, age);
-  const isReport = isWriteUp(asReport, own, kind);
+  const isReport = isWriteUp(asReport, own, kind, age);
   if (kind === "other" && !own.tool) {
     return explain(isReport ? "report" : verdictOfOther(own, asReport), [...asReport, ...ownClues]);
   }
@@ -55,8 +64,13 @@ export function assess(subject: Subject, surroundings: Surroundings, shared: Sha
   const isFollowed = kind === "plan" && age !== null && !own.tool && progressOf(own) !== "done";
   const files = isFollowed ? shared.plannedFiles(subject, age, own.tally) : null;
   const isThin = own.tally.open === 0 && (!files || (files.says === "done" && files.weight < FAIR));
+  // A commit's word cannot outweigh planned files that are still to come, or a task list that nobody began.
+  const isOpen =
+    files?.says !== "done" &&
+    ((own.tally.inList && own.tally.open > 0) || (files !== null && (age?.idleDays ?? 0) < STILL_TO_COME_DAYS));
   const asWork = [
     files,
+    isFollowed && !isOpen ? shared.commits(subject, age) : null,
     isFollowed && isThin ? shared.topic(subject, age) : null,
     task,
     shared.index(subject),
@@ -72,22 +86,24 @@ export function assess(subject: Subject, surroundings: Surroundings, shared: Sha
 }
 
 function reportClues(subject: Subject, surroundings: Surroundings, age: Age | null): (Clue | null)[] {
+  if (namesOpenWork(subject.path)) return [];
   const name = reportName(subject, surroundings);
-  const names = [name, reportTitle(subject, name)];
-  return [...names, names.some(Boolean) ? wording(subject) : null, edits(age), linked(subject, surroundings)];
+  const names = [name, reportTitle(subject, name), announcement(subject, name)];
+  return [...names, names.some(Boolean) ? wording(subject) : null, edits(age), linked(subject, surroundings, name)];
 }
 
-function isWriteUp(clues: (Clue | null)[], { status, tally }: OwnClues, kind: Kind): boolean {
+function isWriteUp(clues: (Clue | null)[], { status, tally }: OwnClues, kind: Kind, age: Age | null): boolean {
   const weight = weightFor("report", clues) - 2 * weightFor("reference", clues);
   const name = clues[0]?.weight ?? 0;
+  // A write-up that nobody came back to gives the status of the day that it was written.
+  const isOutdated = name >= STRONG && kind === "other" && age?.edits === 0 && age.idleDays >= OUTDATED_AFTER_DAYS;
+  if (status?.says === "live" && !isOutdated) return false;
   // Boxes that someone has begun to tick are a list in use.
-  if (
-    status?.says === "live" ||
-    (tally.open > tally.ticked && tally.ticked > 0 && name < STRONG && weight <= REPORT_FROM + 1)
-  )
-    return false;
+  if (tally.open > tally.ticked && tally.ticked > 0 && name < STRONG && weight <= REPORT_FROM + 1) return false;
+  // Without a name that tells, it must read like one as well.
+  if (name === 0 && !clues.some((clue) => clue?.signal === "wording")) return false;
   // A plan to fix something has a root cause and a list of files too.
-  if (kind === "plan") return name >= STRONG && tally.open === 0 && weight > REPORT_FROM;
+  if (kind === "plan") return name >= STRONG && tally.open === 0 && weight >= REPORT_FROM + Number(name === STRONG);
   return weight >= (name >= STRONG ? REPORT_FROM : REPORT_FROM + 1);
 }
 
@@ -105,7 +121,8 @@ function verdictOfWork(own: OwnClues, clues: (Clue | null)[], age: Age | null): 
   const isListedAsLive = clues.some((clue) => clue?.says === "live" && clue.weight >= FAIR);
   if (tool) return tool.says === "done" && (progress === "done" || tally.nearlyDone) ? "done" : progress;
   if (progress === "done" || status?.kind === "dropped") return isListedAsLive ? "unknown" : "done";
-  const shipped = weightFor("done", clues) - weightFor("live", clues);
+  const isClaimed = status?.says === "done" && tally.ticked === 0;
+  const shipped = weightFor("done", clues) - weightFor("live", clues) + (isClaimed ? WEAK : 0);
   const isShipped = shipped >= STRONG && clues.some((clue) => clue?.says === "done" && clue.weight >= FAIR);
   const idleDays = age?.idleDays ?? 0;
   if (status?.says === "live") {
@@ -116,7 +133,8 @@ function verdictOfWork(own: OwnClues, clues: (Clue | null)[], age: Age | null): 
   if (tally.nearlyDone) return "done";
   const isBegun = tally.ticked > 0;
   const isRefuted = weightFor("abandoned", clues) > 0;
-  if (isShipped && !isRefuted) return isBegun && status?.says !== "done" ? "unknown" : "done";
+  const isAllButDone = tally.open <= Math.min(MOST_LEFTOVERS, tally.ticked / TICKED_FOR_A_LEFTOVER) && shipped > STRONG;
+  if (isShipped && !isRefuted) return isBegun && status?.says !== "done" && !isAllButDone ? "unknown" : "done";
   if (status?.says === "done") return "unknown";
   const isUnfinished = isBegun || isRefuted || boxes?.says === "live";
   if (isUnfinished && idleDays >= LEFT_AFTER_DAYS && !isShipped) return "abandoned";

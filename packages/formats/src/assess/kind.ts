@@ -11,11 +11,15 @@ import type { Surroundings } from "./surroundings.ts";
 export type Kind = "plan" | "spec" | "other";
 
 const DATED = /(^|\D)20\d\d-?[01]\d-?[0-3]\d(?!\d)/;
-const PLAN_WORD = /\b(plan|proposal|todo|story|prp)\b/;
-const SPEC_WORD = /\b(spec|prd|tasks?|brainstorm)\b/;
+const PLAN_WORD = /\b(plan|proposal|story|prp)\b/;
+// In `plan-editor.md`, a plan may be what the product deals in.
+const ENDS_IN_PLAN = /\b(plan|proposal|story|prp)( v?\d+)*$|^(plan|proposal|story|prp) v?\d/;
+const PLAN_OF_A_JOB =
+  /\b(implementation|refactor(ing)?|migration|fix|cleanup|optimi[sz]ation|integration|upgrade) plan\b/;
+const SPEC_WORD = /\b(spec|prd|tasks?|todo|brainstorm)\b/;
 const SPEC_FOLDER = /(^|\/)\.?(specs?|tasks|proposals|prds?|planning|issues|tickets|epics)(\/|$)/i;
 const ALWAYS_OPEN =
-  /\b(test(ing)?|recovery|response|continuity|pricing|subscription|business|master|lesson|rollback|query|execution) plan\b|^(plan|todo)$/;
+  /\b(test(ing)?|recovery|response|continuity|pricing|subscription|business|master|lesson|rollback|query|execution) plan\b|^plan$/;
 
 // Several signals ask for the same name in a row.
 let last = { path: "", words: "" };
@@ -47,11 +51,15 @@ export function kindOf({ path, isBundle, specs }: Subject, { conventions, isInSp
   }
   const { steps, open = 0, ticked = 0, files = [] } = specs[0]?.outline ?? {};
   const hasSteps = steps === true || open + ticked > 0 || files.length > 0;
-  if (conventions.some(({ work }) => work?.test(path))) return hasSteps || isDated(path) ? "plan" : "spec";
+  const isWork = conventions.some(({ work }) => work?.test(path));
+  if (isWork && (hasSteps || isDated(path))) return "plan";
   const words = wordsOf(path);
   const isCalledPlan =
-    (PLAN_WORD.test(words) || /\bimplementation plan\b/i.test(specs[0]?.title ?? "")) && !ALWAYS_OPEN.test(words);
-  if (isCalledPlan && hasSteps) return "plan";
+    ((steps || isWork || isDated(path) ? PLAN_WORD : ENDS_IN_PLAN).test(words) ||
+      /\bimplementation plan\b/i.test(specs[0]?.title ?? "")) &&
+    !ALWAYS_OPEN.test(words);
+  if (isCalledPlan && (hasSteps || isWork || PLAN_OF_A_JOB.test(words))) return "plan";
+  if (isWork) return "spec";
   if (isInSpecFolder(path) || SPEC_FOLDER.test(folderOf(path)))
     return isDated(path) || open + ticked > 0 || files.length > 0 ? "plan" : "spec";
   return isCalledPlan || (SPEC_WORD.test(words) && hasSteps && words.includes(" ")) ? "spec" : "other";

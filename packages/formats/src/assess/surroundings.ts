@@ -4,6 +4,8 @@ import type { Layout } from "./signal.ts";
 export interface Commits {
   /** When each was made. */
   times: number[];
+  /** The start of each one's message. */
+  subjects: string[];
   /** Every file that is or was in the project, under its latest name. */
   files: Map<string, { created: number | null; edits: number[] }>;
   /** From each earlier name to the latest. */

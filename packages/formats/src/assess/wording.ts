@@ -2,7 +2,7 @@
 const IN_HEADINGS: [string, RegExp][] = [
   [
     "what was changed",
-    /\b(changes (made|applied|implemented)|what (was|we|i|['’]s been) (\w+ )?(done|\w+ed|built|did)|what changed|work (completed|done)|summary of changes|code changes|accomplish\w+)\b/i,
+    /\b(changes (made|applied|implemented)|what (was|we|i|['’]s been) (\w+ )?(done|\w+ed|built|did)|what changed|work (completed|done)|summary of changes|code changes|accomplish\w+|(improvements|enhancements|updates) (made|applied|implemented))\b|(修复|修改|完成|実装|変更)内容|(cambios|altera[cç][oõ]es) realizad/i,
   ],
   [
     "which files changed",
@@ -12,7 +12,8 @@ const IN_HEADINGS: [string, RegExp][] = [
     "what was fixed",
     /\b((issues?|problems?|bugs?) (\w+ )?(fixed|resolved|solved|identified|found|addressed)|(fix(es)?|solutions?|features) (applied|implemented|deployed)|the fix)\b/i,
   ],
-  ["a root cause", /\broot cause/i],
+  ["a root cause", /\broot cause|根本原因|问题原因|causa ra[ií]z/i],
+  ["a problem and its solution", /^#+ \W*(the )?(problem|issue)( \w+)?\W*$[\s\S]*?^#+ \W*(the )?(solution|fix)\b/im],
   ["test results", /\b(test(ing)?|verification|validation|build) (results?|status|performed|summary)\b|\btested\b/i],
   ["findings", /\b(findings|executive summary|what went well)\b/i],
   ["before and after", /\bbefore\W+(vs\.?|and|&)?\W*after\b/i],
@@ -31,6 +32,19 @@ const IN_OPENING: [string, RegExp][] = [
 ];
 const STEP_HEADING =
   /^#+ \W*(task|phase|step|unit|chunk|milestone) \w?\d|\b(implementation (plan|steps|units|order|phases)|acceptance criteria|success criteria|non-goals|out of scope|scope boundaries|proposed (solution|changes|design))\b/im;
+// "✅ All issues fixed", "Status: ✅ Deployed", "Dark mode - complete!", "I've added…"
+const OVER = "(?:completed?|implemented|fixed|resolved|solved|deployed|done|delivered|applied|success(?:ful)?)";
+const ANNOUNCES = new RegExp(
+  [
+    String.raw`^(?:#+ |\W*status\W{1,8})[^\n]{0,8}(?:✅|🎉)(?! *(?:what|completed \w|completed\W*$|done\W*$))[^\n]{0,60}\b${OVER}\b[^\n]{0,20}`,
+    String.raw`^#+ [^\n]{0,80}\b${OVER} ?(?:!|✅|🎉)`,
+    String.raw`^# 🎉[^\n]{1,80}!`,
+    String.raw`^I(?:['’]ve| have) (?:\w+ly )?(?:\w+ed|built|made)\b[^\n]{0,40}`,
+    "^(?:Successfully|We(?:['’]ve| have) successfully) \\w+ed\\b[^\\n]{0,40}",
+  ].join("|"),
+  "im",
+);
+const FIRST_LINES = 300;
 const CHECKED_AGAIN = /^\W*last[ _-](verified|reviewed)\W*20\d\d/im;
 const HEADINGS = /^#{1,4} .{1,120}/gm;
 const OPENING = 1500;
@@ -39,6 +53,8 @@ const LONGEST_READ = 100_000;
 export interface Wording {
   /** The marks of a write-up that it bears. */
   recounts?: string[];
+  /** The line near its top that says that the job is over. */
+  announces?: string;
   /** It has the headings of a plan. */
   steps?: true;
   /** It says when it was last checked, as only a document that is kept true does. */
@@ -52,7 +68,12 @@ export function readWording(text: string): Wording {
     ...IN_HEADINGS.filter(([, pattern]) => pattern.test(headings)),
     ...IN_OPENING.filter(([, pattern]) => pattern.test(opening)),
   ].map(([name]) => name);
+  const announces = ANNOUNCES.exec(opening.slice(0, FIRST_LINES))?.[0]
+    .replace(/[#*_`]/g, "")
+    .replace(/\s+/g, " ")
+    .trim();
   return {
+    ...(announces && { announces }),
     ...(recounts.length > 0 && { recounts }),
     ...(STEP_HEADING.test(headings) && { steps: true }),
     ...(CHECKED_AGAIN.test(opening) && { maintained: true }),

@@ -1,9 +1,13 @@
-import type { Convention, ToolSign } from "./convention.ts";
+import type { Convention, ListEntry, ToolSign } from "./convention.ts";
 import { parsedOnce } from "./parsed-once.ts";
 
 const TRACK = /^((?:.*\/)?conductor)\/tracks\/([^/]+)$/i;
 // A mark, and the first link to a track that comes before the next mark.
 const ENTRY = /\[([ xX~])\](?:(?!\[[ xX~]\])[\s\S]){0,1000}?tracks\/([^/\s)\]]+)/g;
+const REGISTRY = /^((?:.*\/)?conductor)\/tracks\.md$/i;
+// The two lines that the tool writes, and the rule above them. An entry with notes of someone's own is not matched.
+const PLAIN_ENTRY =
+  /^(?:---[ \t]*(?:\r?\n)+)?(?:- |## )\[[xX]\] .*(?:\r?\n){1,2}[ \t]*[*_]Link: \[[^\]\n]*\]\([^)\n]*?tracks\/([^/\s)]+)[^)\n]*\)[*_][ \t]*(?:\r?\n)*(?=^---|^(?:- |## )\[|(?![\s\S]))/gm;
 
 const registry = parsedOnce((text) => new Map(Array.from(text.matchAll(ENTRY), ([, mark, id]) => [id, mark])));
 
@@ -12,6 +16,14 @@ export const conductor: Convention = {
   bundles: /(^|\/)conductor\/(tracks|archive)\/[^/]+$/i,
   records: /(^|\/)conductor\/((index|product|product-guidelines|tech-stack|workflow|tracks)\.md$|code_styleguides\/)/i,
   archive: (path) => (TRACK.test(path) ? path.replace(TRACK, "$1/archive/$2") : null),
+  entriesIn(file, text): ListEntry[] {
+    const top = REGISTRY.exec(file)?.[1];
+    return Array.from(top ? text.matchAll(PLAIN_ENTRY) : [], ({ 0: entry, 1: id, index }) => ({
+      path: `${top}/tracks/${id}`,
+      start: index,
+      end: index + entry.length,
+    }));
+  },
   sign(path, files): ToolSign | null {
     const [, top, id] = TRACK.exec(path) ?? [];
     if (!id) return null;

@@ -12,6 +12,13 @@ export interface ToolSign {
   detail: string;
 }
 
+/** Where a text lists the piece of work at `path`. */
+export interface ListEntry {
+  path: string;
+  start: number;
+  end: number;
+}
+
 /** How one tool or tradition lays specs out. Patterns are tried on paths from the project root. */
 export interface Convention {
   name: string;
@@ -31,6 +38,10 @@ export interface Convention {
   numbered?: RegExp;
   /** Specs that their own tool must archive, and the command that does it. */
   archivedBy?: { paths: RegExp; command: string };
+  /** The command that has to put it away instead, since the tool still looks for it where it is. */
+  commandFor?(path: string, files: ProjectFiles): string | null;
+  /** In the tool's list of open work, the entries that go when their work does. */
+  entriesIn?(file: string, text: string): ListEntry[];
   /** Where a finished file or bundle goes. Null for one that is not this tool's. */
   archive?(path: string, files: ProjectFiles): string | null;
   /** Null if the tool has recorded nothing about this file or bundle. */

@@ -14,6 +14,12 @@ const tickedPhases = parsedOnce(
 
 const MILESTONE = /\b(v\d+(?:\.\d+)*)\b[^\n]{0,100}?\bphases? (\d+)(?:\.\d+)?(?: ?[-–] ?(\d+))?/gi;
 
+const PHASE_HEADING = /^#{2,4} *Phase +(\d+(?:\.\d+)?) *:/gim;
+const SHIPPED_ROADMAP = /^(v[\d.]+)-ROADMAP\.md$/;
+
+const describedPhases = parsedOnce(
+  (text) => new Set(Array.from(text.matchAll(PHASE_HEADING), ([, number]) => Number(number))),
+);
 const milestones = parsedOnce((text) => Array.from(text.matchAll(MILESTONE)));
 const currentMilestone = parsedOnce((text) => /milestone\W{0,6}(v\d+(?:\.\d+)*)/i.exec(text)?.[1]);
 
@@ -25,6 +31,12 @@ export const gsd: Convention = {
   records:
     /(^|\/)\.planning\/((project|roadmap|requirements|state|milestones|retrospective)\.md$|codebase\/|debug\/knowledge-base\.md$|research\/(summary|stack|features|architecture|pitfalls)\.md$)/i,
   putAway: /(^|\/)\.planning\/(milestones|debug\/resolved)\//i,
+  // GSD takes a phase that its roadmap describes, and that has no folder, for the next one to plan.
+  commandFor(path, files): string | null {
+    const [, top = "", kind, name = ""] = PIECE.exec(path) ?? [];
+    const isAwaited = kind === "phases" && describedPhases(files, `${top}/ROADMAP.md`)?.has(Number.parseFloat(name));
+    return isAwaited && files.list(path).length > 0 && !shippedIn(name, top, files) ? "/gsd:complete-milestone" : null;
+  },
   archive(path, files): string | null {
     const [, top = "", kind, name] = PIECE.exec(path) ?? [];
     if (name) return `${top}/milestones/${milestoneOf(kind === "phases" ? name : "", top, files)}-${kind}/${name}`;
@@ -54,7 +66,16 @@ function milestoneOf(name: string, top: string, files: ProjectFiles): string {
   const listed = milestones(files, `${top}/ROADMAP.md`)?.find(
     ([, , first, last = first]) => Number(first) <= phase && phase <= Number(last),
   );
-  return listed?.[1] ?? currentMilestone(files, `${top}/STATE.md`) ?? "v1.0";
+  return shippedIn(name, top, files) ?? listed?.[1] ?? currentMilestone(files, `${top}/STATE.md`) ?? "v1.0";
+}
+
+/** A completed milestone leaves a copy of the roadmap. A later copy may repeat the phases of earlier ones. */
+function shippedIn(name: string, top: string, files: ProjectFiles): string | undefined {
+  return files
+    .list(`${top}/milestones`)
+    .flatMap((each) => SHIPPED_ROADMAP.exec(each)?.[1] ?? [])
+    .sort((a, b) => a.localeCompare(b, "en", { numeric: true }))
+    .find((version) => describedPhases(files, `${top}/milestones/${version}-ROADMAP.md`)?.has(Number.parseFloat(name)));
 }
 
 /** Whether one of a folder's names is the plan's summary. Agents often put the phase's name into it: `02-login-01-SUMMARY.md`. */

@@ -1,6 +1,7 @@
 export type { Convention, ProjectFiles } from "./convention.ts";
 export {
   conventionsWith,
+  entriesIn,
   isBundleByName,
   isPutAway,
   isRecord,

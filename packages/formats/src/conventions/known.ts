@@ -3,7 +3,8 @@ import { agentOs } from "./agent-os.ts";
 import { backlog } from "./backlog.ts";
 import { bmad } from "./bmad.ts";
 import { conductor } from "./conductor.ts";
-import type { Convention } from "./convention.ts";
+import type { Convention, ListEntry } from "./convention.ts";
+import { fileTodos } from "./file-todos.ts";
 import { gsd } from "./gsd.ts";
 import { guidance } from "./guidance.ts";
 import { kiro } from "./kiro.ts";
@@ -28,6 +29,7 @@ export const CONVENTIONS: Convention[] = [
   agentOs,
   thoughts,
   plans,
+  fileTodos,
   adr,
   proposals,
   guidance,
@@ -51,6 +53,10 @@ export function isRecord(path: string, conventions = CONVENTIONS): boolean {
 /** Whether it lies in a folder of finished work, by anyone's name for that. A bundle's path ends in a slash. */
 export function isPutAway(path: string, conventions = CONVENTIONS): boolean {
   return isInDoneFolder(path) || conventions.some(({ putAway }) => putAway?.test(path));
+}
+
+export function entriesIn(file: string, text: string): ListEntry[] {
+  return CONVENTIONS.flatMap((convention) => convention.entriesIn?.(file, text) ?? []);
 }
 
 export function numberOf(path: string): number | null {

@@ -1,4 +1,4 @@
-import { addTo, isMarkdown } from "@squad/formats/internal";
+import { addTo, entriesIn, isMarkdown } from "@squad/formats/internal";
 import { foldersAbove } from "@squad/paths";
 import type { Change, PlanItem } from "@squad/undo";
 import type { Work } from "../check/works.ts";
@@ -64,11 +64,17 @@ export function archiveSteps(
       return followed?.to ?? path;
     };
     const relocation: Relocation = { from, to: own?.to ?? from, destinationOf, exists: survey.exists };
-    const rewritten = rewrite(root, from, (text) => [
-      ...(own && survey.spec(from) ? stampEdits(text, date) : []),
-      ...dependencyEdits(text, relocation),
-      ...linkEdits(text, relocation),
-    ]);
+    const rewritten = rewrite(root, from, (text) => {
+      const dropped = entriesIn(from, text).filter(({ path }) => destinationOf(path) !== path);
+      return [
+        ...(own && survey.spec(from) ? stampEdits(text, date) : []),
+        ...dependencyEdits(text, relocation),
+        ...linkEdits(text, relocation).filter(
+          (link) => !dropped.some(({ start, end }) => start <= link.start && link.start < end),
+        ),
+        ...dropped.map(({ start, end }) => ({ start, end, text: "" })),
+      ];
+    });
     if (rewritten) rewrites.set(from, { ...rewritten, to: relocation.to });
     // A link between two specs that both move may need no edit, and still needs both to move.
     for (const move of involved) addTo(touched, move, from);

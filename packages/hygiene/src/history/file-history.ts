@@ -20,6 +20,8 @@ export interface FileHistory {
 export interface History {
   /** When each commit was made. */
   times: number[];
+  /** The start of each commit's message. Empty where only a part of the history is read. */
+  subjects: string[];
   files: Map<string, FileHistory>;
   /** From each earlier name to the latest. */
   renames: Map<string, string>;
@@ -27,12 +29,13 @@ export interface History {
 
 interface Digest {
   times: number[];
+  subjects: string[];
   files: [string, FileHistory][];
   renames: [string, string][];
 }
 
-const DIGESTS = "history-2";
-const COMMITS = "commits-1";
+const DIGESTS = "history-3";
+const COMMITS = "commits-2";
 // Reading all that a longer history changed would take minutes.
 const MOST_COMMITS_READ_WHOLE = 100_000;
 
@@ -43,18 +46,18 @@ const MOST_COMMITS_READ_WHOLE = 100_000;
 export async function loadHistory({ store, repository: find, warn }: Workspace, paths: string[]): Promise<History> {
   const repository = await find();
   const head = repository && (await readHead(repository));
-  if (!repository || !head) return { times: [], files: new Map(), renames: new Map() };
+  if (!repository || !head) return { times: [], subjects: [], files: new Map(), renames: new Map() };
   const limits = paths.includes("") ? [] : [...new Set(paths)].sort();
   const limited = async (): Promise<Digest> => digest(await readHistory(repository, head, limits));
   if (repository.shallow)
     warn('This clone is shallow, so specs look younger and calmer than they are. Run "git fetch --unshallow".');
   // Deepening a shallow clone changes its history and not its head, so nothing of it is stored.
   const keyOf = (scope: string[]): string => sha256([head, repository.prefix, ...scope].join("\0"));
-  const { times, files, renames } = repository.shallow
+  const { times, subjects, files, renames } = repository.shallow
     ? digest(await readHistory(repository, head, []))
     : ((await cached(store, DIGESTS, keyOf([]), () => readWhole(store, repository, head))) ??
       (await cached(store, DIGESTS, keyOf(["limited", ...limits]), limited)));
-  return { times, files: new Map(files), renames: new Map(renames) };
+  return { times, subjects, files: new Map(files), renames: new Map(renames) };
 }
 
 /** Null if there is too much of it. A commit's changes never change, so a pull or a new branch costs only what is new. */
@@ -70,7 +73,7 @@ async function readWhole(store: SpecStore, repository: Repository, head: string)
   return digest(ids.map((id): Commit => read.get(id) ?? JSON.parse(stored.get(id) ?? "")));
 }
 
-function digest(newestFirst: Commit[]): Digest {
+function digest(newestFirst: (Commit & { subject?: string })[]): Digest {
   const files = new Map<string, FileHistory>();
   const renames = new Map<string, string>();
   const onlyMoved = new Set<FileHistory>();
@@ -87,5 +90,6 @@ function digest(newestFirst: Commit[]): Digest {
       files.set(today, file);
     }
   }
-  return { times: newestFirst.map(({ time }) => time), files: [...files], renames: [...renames] };
+  const subjects = newestFirst.map(({ subject = "" }) => subject);
+  return { times: newestFirst.map(({ time }) => time), subjects, files: [...files], renames: [...renames] };
 }

@@ -1,4 +1,4 @@
-import { addTo, ownArchiveCommand, type Verdict } from "@squad/formats/internal";
+import { addTo, type Layout, ownArchiveCommand, type Verdict } from "@squad/formats/internal";
 import { nameOf } from "@squad/paths";
 import type { Move } from "../archive/archive-steps.ts";
 import { obstacleTo } from "../archive/choose-moves.ts";
@@ -42,10 +42,10 @@ export async function chooseActions(survey: Survey, all: Judged[], wishes: Choic
 
   for (const work of wanted) {
     const { path } = work;
-    const [keeper, command] = [spares.get(path)?.keeper, ownArchiveCommand(path)];
+    const [keeper, command] = [spares.get(path)?.keeper, commandFor(path, layout)];
     const hold = ownHold(work);
     if (hold) holds.set(path, hold);
-    else if (command && !keeper) commands.set(path, `${command} ${nameOf(path)}`);
+    else if (command && !keeper) commands.set(path, command);
     else if (keeper) moves.set(path, { work, to: keeper, incoming: incoming(work), removes: true });
     else if (wishes.removes && keepers.has(path))
       holds.set(path, { signal: "copy", detail: "It is the copy that stays. Run this again to remove it too." });
@@ -89,4 +89,10 @@ export async function chooseActions(survey: Survey, all: Judged[], wishes: Choic
     move.keepers = move.work.specs.map(({ path }) => keeper + path.slice(move.work.path.length));
   }
   return actions;
+}
+
+function commandFor(path: string, { conventions, files }: Layout): string | undefined {
+  const command = ownArchiveCommand(path);
+  if (command) return `${command} ${nameOf(path)}`;
+  return conventions.map((each) => each.commandFor?.(path, files)).find((each) => typeof each === "string");
 }

@@ -12,6 +12,9 @@ import { isTableOfContents, navigationOf } from "./navigation.ts";
 const INSTRUCTIONS =
   /(^|\/)((agents|claude|gemini|skill|copilot-instructions)\.md$|(skills|commands|prompts|rules|instructions|steering)\/)/i;
 
+// Nothing runs a backup, a log or a write-up in plain text.
+const LEFTOVER = /\.(bak|backup|orig|old|log)$|(SUMMARY|REPORT|COMPLETE|RESULTS)[A-Z_]*\.txt$/;
+
 export type Hold = VerdictEvidence;
 
 /** Makes the test of what keeps a file or bundle in its place, whatever else moves. */
@@ -70,6 +73,7 @@ export async function incomingOf(survey: Survey, units: Judged[]): Promise<(unit
  */
 export function holdBy({ from, kind }: Reference, source: Judged | undefined, isLost: boolean): Hold | null {
   const hold = (detail: string): Hold => ({ signal: "named", detail });
+  if (LEFTOVER.test(from)) return null;
   if (kind === "folder") return isLost || !isMarkdown(from) ? hold(`${from} leads to its folder.`) : null;
   if (!isMarkdown(from) || from.startsWith("../")) return hold(`${from} names it.`);
   if (isTableOfContents(from)) return hold(`The navigation in ${from} names it.`);

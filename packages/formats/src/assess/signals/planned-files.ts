@@ -6,6 +6,7 @@ import type { Tally } from "./boxes.ts";
 // No plan is followed to the letter. While it is fresh, what is left may still come.
 const SHARE_WHILE_FRESH = 0.75;
 const SHARE_LATER = 0.6;
+const SHARE_OF_EDITS = 0.85;
 const MANY_FILES = 5;
 const FRESH_DAYS = 30;
 const TASKS_FOR_EACH_FILE = 5;
@@ -32,7 +33,12 @@ export function plannedFiles(outcome: Outcome, { idleDays }: Age, { open, ticked
   const example = (some: string[]): string => `${some.length > 1 ? ", such as" : ":"} ${some[0]}.`;
   // A file that was there before may have changed for any reason.
   const sure = written.length + changedWithIt.length;
-  if (met.length < all * (idleDays < FRESH_DAYS ? SHARE_WHILE_FRESH : SHARE_LATER) || sure < 2 * missing.length) {
+  const lacksNewFiles = sure < 2 * missing.length;
+  const isMostlyEdits = lacksNewFiles && met.length >= all * SHARE_OF_EDITS;
+  if (
+    met.length < all * (idleDays < FRESH_DAYS ? SHARE_WHILE_FRESH : SHARE_LATER) ||
+    (lacksNewFiles && !isMostlyEdits)
+  ) {
     const detail =
       missing.length > 0
         ? `${share(missing)} ${were(missing)} never written${example(missing)}`
@@ -52,7 +58,7 @@ export function plannedFiles(outcome: Outcome, { idleDays }: Age, { open, ticked
   return {
     ...clue,
     says: "done",
-    weight: isTooFew ? WEAK : isWhole ? STRONG : isLikely ? FAIR : WEAK,
+    weight: isTooFew || isMostlyEdits ? WEAK : isWhole ? STRONG : isLikely ? FAIR : WEAK,
     detail: `${share(met)} ${were(met)} committed with it or after it${example(met)}`,
     arrivedDone: sure - later >= Math.max(3, SHARE_LATER * all) && idleDays >= FRESH_DAYS,
   };

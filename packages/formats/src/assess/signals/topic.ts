@@ -1,11 +1,10 @@
 import { addTo, memoize } from "../../collections.ts";
 import { type Age, DAY } from "../age.ts";
-import { plainWords, wordsOf } from "../kind.ts";
+import { wordsOf } from "../kind.ts";
 import { type Clue, FAIR, type Subject } from "../signal.ts";
 import type { Commits, Surroundings } from "../surroundings.ts";
+import { topicWords } from "../topic-words.ts";
 
-const SAYS_NOTHING =
-  /^(\d.*|.{0,2}|the|and|for|with|add|new|feat|feature|fix|refactor|chore|plan|spec|design|implementation|impl|requirement|brainstorm|task|test|doc|src|support|update|phase|system)$/;
 const NO_CODE = /\.(md|markdown|txt|png|jpe?g|svg|pdf)$|(^|\/)\.?(docs?|specs|plans|planning|tracks)\//i;
 const WITHIN = 21 * DAY;
 const FEWEST_WORDS = 2;
@@ -19,7 +18,7 @@ export function topicFiles(
     const byWord = new Map<string, string[]>();
     for (const path of files.keys()) {
       if (NO_CODE.test(path) || isInSpecFolder(path)) continue;
-      for (const word of topicWords(plainWords(path.replace(/([a-z])([A-Z])/g, "$1 $2")))) addTo(byWord, word, path);
+      for (const word of topicWords(path)) addTo(byWord, word, path);
     }
     return byWord;
   });
@@ -39,9 +38,4 @@ export function topicFiles(
     const detail = `${found} has the words of its name, and was committed with it or soon after.`;
     return { signal: "topic", says: "done", weight: FAIR, detail };
   };
-}
-
-function topicWords(words: string): string[] {
-  const singular = words.split(" ").map((word) => word.replace(/(?<=\w{3})s$/, ""));
-  return [...new Set(singular)].filter((word) => !SAYS_NOTHING.test(word));
 }
