@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { prose, spec, tempProject } from "#testing";
 import { paths, specsOf, task } from "./support.ts";
@@ -172,14 +174,100 @@ describe("the evidence of git", () => {
   });
 });
 
+describe("a plan that names no files", () => {
+  const cases = [
+    ["feat: cache the search results", "src/main.ts", 60, "done"],
+    ["feat: cache the search results", "src/main.ts", null, "unknown"],
+    ["feat: cache the search results", "docs/notes.md", 60, "unknown"],
+    ["Start on caching search results", "src/main.ts", 60, "unknown"],
+    ["Revert the search result cache", "src/main.ts", 60, "unknown"],
+    ["fix: search box is too narrow", "src/main.ts", 60, "unknown"],
+  ] as const;
+
+  test.each(cases)("followed by %j in %s, and a last commit %s days ago, is %s", async (message, file, last, verdict) => {
+    const path = "docs/plans/2025-03-01-search-result-caching.md";
+    const project = projectOf([90, { [path]: "# Keep what was found\n" }], [89, { [file]: "changed\n" }]);
+    const date = project.git("log", "-1", "--format=%cI").trim();
+    project.git("commit", "--amend", "-qm", message);
+    if (last) {
+      project.writeAll({ "src/other.ts": "other\n" });
+      project.commit(last);
+    }
+    expect((await verdicts(project))[path]).toBe(verdict);
+  });
+});
+
+test("what people have put away under any name is not moved again", async () => {
+  const shelves = ["archived_docs_2025-02-05", "docs/old-plans", "docs.backup", "plans/implemented"];
+  const project = old(Object.fromEntries([...shelves, "archive-service"].map((folder) => [`${folder}/FIX_COMPLETE.md`, REPORT + folder])));
+  expect(await verdicts(project)).toEqual({
+    ...Object.fromEntries(shelves.map((folder) => [`${folder}/FIX_COMPLETE.md`, "archived"])),
+    "archive-service/FIX_COMPLETE.md": "report",
+  });
+});
+
+test("GSD keeps what its open milestone needs, and a shipped phase goes to its own milestone", async () => {
+  const phase = (name: string) => ({
+    [`.planning/phases/${name}/01-PLAN.md`]: `# Plan ${name}\n`,
+    [`.planning/phases/${name}/01-SUMMARY.md`]: `# Summary ${name}\n`,
+  });
+  const project = old({
+    ...phase("01-a"),
+    ...phase("02-b"),
+    ".planning/STATE.md": "milestone: v1.1\n",
+    ".planning/ROADMAP.md": "### Phase 2: B\n\n### Phase 3: C\n",
+    ".planning/milestones/v1.0-ROADMAP.md": "### Phase 1: A\n",
+    ".planning/v1.0-MILESTONE-AUDIT.md": "# First\n",
+    ".planning/v1.1-MILESTONE-AUDIT.md": "# Second\n",
+  });
+  expect(actions(await (await specsOf(project)).planTidy())).toEqual({
+    ".planning/phases/01-a": ".planning/milestones/v1.0-phases/01-a",
+    ".planning/phases/02-b": "own-tool",
+    ".planning/v1.0-MILESTONE-AUDIT.md": ".planning/milestones/v1.0-MILESTONE-AUDIT.md",
+    ".planning/v1.1-MILESTONE-AUDIT.md": "own-tool",
+  });
+});
+
+test("a track's entry goes with it unless it has notes, a plan's folder moves whole, and no folder is left empty", async () => {
+  const entry = (mark: string, id: string, folder = "tracks") =>
+    `---\n\n- [${mark}] **Track: ${id}**\n*Link: [./${folder}/${id}/](./${folder}/${id}/)*\n\n`;
+  const project = old({
+    "conductor/tracks.md": `# Tracks\n\n${entry("x", "a")}${entry("x", "b")}Ask about the fees.\n\n${entry(" ", "c")}`,
+    ...Object.fromEntries(["a", "b", "c"].map((id) => [`conductor/tracks/${id}/plan.md`, `# Track ${id}\n`])),
+    "plans/250301-0930-export/plan.md": DONE,
+    "plans/250301-0930-export/phase-01-csv.md": "# CSV\n",
+    "todos/001-complete-p1-escape.md": "---\nstatus: pending\n---\n# Escape\n\n- [ ] a\n",
+    "notes/FIX_COMPLETE.md": REPORT,
+  });
+  const [specs, before] = [await specsOf(project), project.snapshot()];
+  expect(actions(await specs.apply(await specs.planTidy()))).toEqual({
+    "conductor/tracks/a": "conductor/archive/a",
+    "conductor/tracks/b": "conductor/archive/b",
+    "notes/FIX_COMPLETE.md": "docs/archive/notes/FIX_COMPLETE.md",
+    "plans/250301-0930-export": "plans/archive/250301-0930-export",
+    "todos/001-complete-p1-escape.md": "todos/archive/001-complete-p1-escape.md",
+  });
+  expect(project.read("conductor/tracks.md")).toBe(
+    `# Tracks\n\n${entry("x", "b", "archive")}Ask about the fees.\n\n${entry(" ", "c")}`,
+  );
+  expect(existsSync(join(project.root, "notes"))).toBe(false);
+  await specs.undo();
+  expect(project.snapshot()).toEqual(before);
+});
+
 test("reports are told from documents with like names", async () => {
   const reports = {
     "FIX_COMPLETE.md": "# Fixed\n",
+    "NEW_SIDEBAR.md": "# Sidebar\n\n## ✅ All features implemented\n",
     "api/IMPLEMENTATION_SUMMARY.md": "# Implementation summary\n\n## Files changed\n",
     "docs/login-fix-summary.md": "# Login fix summary\n\n## Root cause\n",
     "thoughts/shared/handoffs/monday.md": "# Monday\n",
   };
   const others = {
+    "REMAINING_FIXES.md": REPORT,
+    "AUTH_SETUP.md": "# Auth setup complete!\n\n## ✅ What works\n",
+    "LAUNCH.md": "# Launch\n\n## ✅ Completed\n\n## Open\n",
+    "DEPLOYMENT_FIXES.md": "# Before we deploy\n\n- [x] a\n- [ ] b\n- [ ] c\n",
     "EMAIL_VERIFICATION.md": "# Email verification\n",
     "AUDIT_LOGGING.md": "# Audit logging\n",
     "MIGRATION_PROGRESS_REPORT.md": "# Progress\n\nStatus: in progress\n",

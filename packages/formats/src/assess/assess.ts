@@ -99,7 +99,7 @@ function isWriteUp(clues: (Clue | null)[], { status, tally }: OwnClues, kind: Ki
   const isOutdated = name >= STRONG && kind === "other" && age?.edits === 0 && age.idleDays >= OUTDATED_AFTER_DAYS;
   if (status?.says === "live" && !isOutdated) return false;
   // Boxes that someone has begun to tick are a list in use.
-  if (tally.open > tally.ticked && tally.ticked > 0 && name < STRONG && weight <= REPORT_FROM + 1) return false;
+  if (tally.open > tally.ticked && tally.ticked > 0 && weight <= REPORT_FROM + 1) return false;
   // Without a name that tells, it must read like one as well.
   if (name === 0 && !clues.some((clue) => clue?.signal === "wording")) return false;
   // A plan to fix something has a root cause and a list of files too.

@@ -4,6 +4,8 @@ import type { Convention, ProjectFiles, ToolSign } from "./convention.ts";
 import { parsedOnce } from "./parsed-once.ts";
 
 const PIECE = /^((?:.*\/)?\.planning)\/(phases|quick)\/([^/]+)$/i;
+const AUDIT = /^((?:.*\/)?\.planning)\/(v[\d.]+)-MILESTONE-AUDIT\.md$/;
+const COMPLETE = "/gsd:complete-milestone";
 const PLAN = /(^|-)PLAN\.md$/i;
 const SUMMARY = /SUMMARY\.md$/i;
 const ROADMAP_BOX = /^[ \t]*[-*] \[([ xX])\] +\**Phase +(\d+(?:\.\d+)?)\b/gim;
@@ -26,18 +28,22 @@ const currentMilestone = parsedOnce((text) => /milestone\W{0,6}(v\d+(?:\.\d+)*)/
 /** Get Shit Done. */
 export const gsd: Convention = {
   name: "GSD",
-  bundles: /(^|\/)\.planning\/(phases|quick)\/[^/]+$/i,
+  bundles: /(^|\/)\.planning\/(milestones\/v[\d.]+-)?(phases|quick)\/[^/]+$/i,
   work: /(^|\/)\.planning\/(phases|quick|debug|todos)\//i,
   records:
     /(^|\/)\.planning\/((project|roadmap|requirements|state|milestones|retrospective)\.md$|codebase\/|debug\/knowledge-base\.md$|research\/(summary|stack|features|architecture|pitfalls)\.md$)/i,
   putAway: /(^|\/)\.planning\/(milestones|debug\/resolved)\//i,
   // GSD takes a phase that its roadmap describes, and that has no folder, for the next one to plan.
   commandFor(path, files): string | null {
+    const [, home, version] = AUDIT.exec(path) ?? [];
+    // The command reads the audit, and then moves it.
+    if (version) return files.list(`${home}/milestones`).includes(`${version}-ROADMAP.md`) ? null : COMPLETE;
     const [, top = "", kind, name = ""] = PIECE.exec(path) ?? [];
     const isAwaited = kind === "phases" && describedPhases(files, `${top}/ROADMAP.md`)?.has(Number.parseFloat(name));
-    return isAwaited && files.list(path).length > 0 && !shippedIn(name, top, files) ? "/gsd:complete-milestone" : null;
+    return isAwaited && files.list(path).length > 0 && !shippedIn(name, top, files) ? COMPLETE : null;
   },
   archive(path, files): string | null {
+    if (AUDIT.test(path)) return `${folderOf(path)}/milestones/${nameOf(path)}`;
     const [, top = "", kind, name] = PIECE.exec(path) ?? [];
     if (name) return `${top}/milestones/${milestoneOf(kind === "phases" ? name : "", top, files)}-${kind}/${name}`;
     return /(^|\/)\.planning\/debug\/[^/]+$/i.test(path) ? `${folderOf(path)}/resolved/${nameOf(path)}` : null;
