@@ -73,10 +73,10 @@ export class TestProject {
     return execFileSync("git", args, { cwd: this.root, encoding: "utf8", stdio: "pipe" });
   }
 
-  commit(daysAgo = 0) {
+  commit(daysAgo = 0, message = "change") {
     const date = `${Math.floor((Date.now() - daysAgo * DAY) / 1000)} +0000`;
     this.git("add", "-A");
-    execFileSync("git", ["commit", "-q", "--allow-empty", "-m", "change"], {
+    execFileSync("git", ["commit", "-q", "--allow-empty", "-m", message], {
       cwd: this.root,
       env: { ...process.env, GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date },
     });

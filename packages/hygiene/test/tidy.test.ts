@@ -184,22 +184,27 @@ describe("a plan that names no files", () => {
     ["fix: search box is too narrow", "src/main.ts", 60, "unknown"],
   ] as const;
 
-  test.each(cases)("followed by %j in %s, and a last commit %s days ago, is %s", async (message, file, last, verdict) => {
-    const path = "docs/plans/2025-03-01-search-result-caching.md";
-    const project = projectOf([90, { [path]: "# Keep what was found\n" }], [89, { [file]: "changed\n" }]);
-    const date = project.git("log", "-1", "--format=%cI").trim();
-    project.git("commit", "--amend", "-qm", message);
-    if (last) {
-      project.writeAll({ "src/other.ts": "other\n" });
-      project.commit(last);
-    }
-    expect((await verdicts(project))[path]).toBe(verdict);
-  });
+  test.each(cases)(
+    "followed by %j in %s, and a last commit %s days ago, is %s",
+    async (message, file, last, verdict) => {
+      const path = "docs/plans/2025-03-01-search-result-caching.md";
+      const project = projectOf([90, { [path]: "# Keep what was found\n" }]);
+      project.write(file, "changed\n");
+      project.commit(89, message);
+      if (last) {
+        project.writeAll({ "src/other.ts": "other\n" });
+        project.commit(last);
+      }
+      expect((await verdicts(project))[path]).toBe(verdict);
+    },
+  );
 });
 
 test("what people have put away under any name is not moved again", async () => {
   const shelves = ["archived_docs_2025-02-05", "docs/old-plans", "docs.backup", "plans/implemented"];
-  const project = old(Object.fromEntries([...shelves, "archive-service"].map((folder) => [`${folder}/FIX_COMPLETE.md`, REPORT + folder])));
+  const project = old(
+    Object.fromEntries([...shelves, "archive-service"].map((folder) => [`${folder}/FIX_COMPLETE.md`, REPORT + folder])),
+  );
   expect(await verdicts(project)).toEqual({
     ...Object.fromEntries(shelves.map((folder) => [`${folder}/FIX_COMPLETE.md`, "archived"])),
     "archive-service/FIX_COMPLETE.md": "report",

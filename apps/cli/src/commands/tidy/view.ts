@@ -38,7 +38,9 @@ export function planView(plan: TidyPlan, showsAll: boolean): Block[] {
     [strong(`${count(items.length, "file or bundle", "files and bundles")}: `), counts.join(", ")],
     ...lists.flatMap((list) => listView(list, most)),
     "",
-    ...(changes(plan).length === 0 ? [strong(items.some(({ command }) => command) ? "There is nothing else to tidy." : "There is nothing to tidy.")] : []),
+    ...(changes(plan).length === 0
+      ? [strong(items.some(({ command }) => command) ? "There is nothing else to tidy." : "There is nothing to tidy.")]
+      : []),
     ...(mend.length > 0
       ? [`Links ${applied ? "were" : "would be"} mended in ${count(mend.length, "other file")}.`]
       : []),
