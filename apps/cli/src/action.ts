@@ -18,6 +18,8 @@ export interface Invocation<Options> {
   /** Opened on first use, and closed when the command ends. */
   project(): Promise<Project>;
   warn(message: string): void;
+  /** Takes the progress bar off the screen, before a prompt. */
+  clearProgress(): void;
   /** The command line as typed, for a closing line that repeats it with another flag. */
   typed: string[];
 }
@@ -50,6 +52,7 @@ export function action<Options>(load: () => Promise<Handler<Options>>): (this: C
         cwd,
         project,
         warn,
+        clearProgress: () => progress.clear(),
         typed: process.argv.slice(2),
       });
       progress.clear();

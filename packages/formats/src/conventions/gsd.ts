@@ -32,6 +32,7 @@ export const gsd: Convention = {
   work: /(^|\/)\.planning\/(phases|quick|debug|todos)\//i,
   records:
     /(^|\/)\.planning\/((project|roadmap|requirements|state|milestones|retrospective)\.md$|codebase\/|debug\/knowledge-base\.md$|research\/(summary|stack|features|architecture|pitfalls)\.md$)/i,
+  reports: AUDIT,
   putAway: /(^|\/)\.planning\/(milestones|debug\/resolved)\//i,
   // GSD takes a phase that its roadmap describes, and that has no folder, for the next one to plan.
   commandFor(path, files): string | null {

@@ -27,6 +27,7 @@ export const tidy: Handler<Options> = async (invocation) => {
   const plan = await specs.planTidy(wishes);
   const view = (shown: TidyPlan): Block[] => planView(shown, options.all === true);
   if (!options.interactive || changes(plan).length === 0) return carryOutOnSpecs(invocation, specs, plan, view);
+  invocation.clearProgress();
   const unticked = await (await import("./untick.ts")).untick(changes(plan));
   if (!unticked) return undefined;
   const items = plan.items.map(
