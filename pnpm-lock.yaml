@@ -262,9 +262,6 @@ importers:
       '@squad/errors':
         specifier: workspace:^
         version: link:../../packages/errors
-      '@squad/formats':
-        specifier: workspace:^
-        version: link:../../packages/formats
       '@squad/git':
         specifier: workspace:^
         version: link:../../packages/git
@@ -325,9 +322,6 @@ importers:
       commander:
         specifier: 14.0.3
         version: 14.0.3
-      diff:
-        specifier: ^8.0.4
-        version: 8.0.4
       markdown-it:
         specifier: ^15.0.3
         version: 15.0.3
@@ -337,9 +331,6 @@ importers:
       string-width:
         specifier: ^7
         version: 7.2.0
-      valibot:
-        specifier: ^1.6.0
-        version: 1.6.0(typescript@5.9.3)
       wrap-ansi:
         specifier: ^9.0.2
         version: 9.0.2
@@ -515,9 +506,6 @@ importers:
 
   packages/hygiene:
     dependencies:
-      '@exodus/bytes':
-        specifier: ^1.16.0
-        version: 1.16.0
       '@squad/errors':
         specifier: workspace:^
         version: link:../errors

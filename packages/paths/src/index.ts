@@ -38,6 +38,11 @@ export function projectPath(root: string, path: string): string | null {
   return isAbsolute(inside) || inside.split(sep)[0] === ".." ? null : inside.replaceAll(sep, "/");
 }
 
+/** Whether one of the system's absolute, normalised paths is `folder` or under it. Letter case counts. */
+export function holdsPlace(folder: string, place: string): boolean {
+  return place === folder || place.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+}
+
 /** By code unit, so that order does not depend on the locale. */
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;

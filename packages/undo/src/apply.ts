@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, rmdirSync } from "node:fs";
 import { dirname } from "node:path";
-import { type Boundary, foldersAbove, holdsRepository, isWithin, missingFoldersAbove } from "./boundary.ts";
+import { holdsPlace } from "@squad/paths";
+import { type Boundary, foldersAbove, holdsRepository, missingFoldersAbove } from "./boundary.ts";
 import type { Change, ChangePlan, PlanItem } from "./change-plan.ts";
 import { look } from "./files.ts";
 import { fingerprint, fingerprintAt, hash } from "./fingerprint.ts";
@@ -136,7 +137,7 @@ function lastLook({ kind, path, expect }: Change, place: string): void {
 function freePlace(boundary: Boundary, path: string, source: string): string {
   const place = boundary.locate(path);
   if (look(place)) throw new Obstacle("exists", `${path} is already there.`);
-  if (isWithin(place, source)) throw new Obstacle("failed", `${path} is inside what is being moved.`);
+  if (holdsPlace(source, place)) throw new Obstacle("failed", `${path} is inside what is being moved.`);
   return place;
 }
 

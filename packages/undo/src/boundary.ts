@@ -1,5 +1,6 @@
 import { readdirSync, realpathSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
+import { holdsPlace } from "@squad/paths";
 import { look } from "./files.ts";
 import { codeOf, Obstacle } from "./obstacle.ts";
 
@@ -25,21 +26,17 @@ export class Boundary {
     }
     const given = join(this.root, path);
     const place = join(realPlace(dirname(given)), basename(given));
-    if (place === this.root || !isWithin(place, this.root)) {
+    if (place === this.root || !holdsPlace(this.root, place)) {
       throw new Obstacle("outside-project", `${path} is reached through a symlink that leaves the project.`);
     }
     if (place.slice(this.root.length).split(sep).some(isGitName)) {
       throw new Obstacle("outside-project", `${path} belongs to git.`);
     }
-    if (isWithin(this.trash, place) || (isWithin(place, this.trash) && !isWithin(this.root, this.trash))) {
+    if (holdsPlace(place, this.trash) || (holdsPlace(this.trash, place) && !holdsPlace(this.trash, this.root))) {
       throw new Obstacle("outside-project", `${path} holds the trash, or is part of it.`);
     }
     return place;
   }
-}
-
-export function isWithin(place: string, folder: string): boolean {
-  return place === folder || place.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 }
 
 /** Resolves the symlinks in as much of a path as exists. */

@@ -1,5 +1,6 @@
 import * as fs from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { basename, dirname, join } from "node:path";
+import { projectPath } from "@squad/paths";
 import writeFileAtomic from "write-file-atomic";
 import { type ProjectFiles, projectFiles } from "./project-files.ts";
 import { ScaffoldError } from "./scaffold-error.ts";
@@ -82,8 +83,7 @@ function checkFolders(root: string, path: string): void {
     if (!files.isFolder(folder)) {
       throw new ScaffoldError("not-a-folder", `${folder} is not a folder, so ${path} cannot be made. Move it away.`);
     }
-    const within = relative(fs.realpathSync(root), fs.realpathSync(join(root, folder)));
-    if (within.split(sep)[0] === ".." || isAbsolute(within)) {
+    if (projectPath(fs.realpathSync(root), fs.realpathSync(join(root, folder))) === null) {
       throw new ScaffoldError(
         "outside-project",
         `${folder} leads out of the project through a symlink, so ${path} was not made. Put a real folder in its place.`,

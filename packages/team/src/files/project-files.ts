@@ -1,7 +1,8 @@
 import { readFileSync, statSync } from "node:fs";
-import { isAbsolute, relative, resolve } from "node:path";
+import { resolve } from "node:path";
 import { readSpec } from "@squad/formats";
 import { decode } from "@squad/formats/internal";
+import { projectPath as pathFromRoot } from "@squad/paths";
 import type { TaskRecord } from "@squad/registry";
 import type { TeamOptions } from "../options.ts";
 import { TeamError } from "../team-error.ts";
@@ -9,8 +10,8 @@ import { TeamError } from "../team-error.ts";
 const MAX_SPEC_BYTES = 10 * 1024 * 1024;
 
 function inProject(root: string, written: string): string | null {
-  const path = relative(root, resolve(root, written.replaceAll("\\", "/"))).replaceAll("\\", "/");
-  return path === ".." || path.startsWith("../") || isAbsolute(path) ? null : path || ".";
+  const path = pathFromRoot(root, written.replaceAll("\\", "/"));
+  return path === "" ? "." : path;
 }
 
 /** A path or glob, absolute or relative to the root, as relative to the root. */
