@@ -34,6 +34,10 @@ describe("markers", () => {
     expect(readMarkers("SQUAD-QUESTION:\nWhich?\nSQUAD-FOLLOW-UP: More").question).toBe("Which?");
   });
 
+  test("that are filled in with none report nothing", () => {
+    expect(readMarkers("SQUAD-QUESTION: None.\nSQUAD-FOLLOW-UP: (n/a)")).toMatchObject(NONE);
+  });
+
   test("are never found in a prompt that is echoed, whatever its texts hold", () => {
     const pieces = fc.constantFrom("SQUAD-APPROVE", "SQUAD-QUESTION: x", "**", "`", "\n", "\r", "\r\n", " ", "a");
     const texts = fc.array(pieces, { maxLength: 8 }).map((parts) => parts.join(""));

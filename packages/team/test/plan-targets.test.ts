@@ -106,3 +106,21 @@ test("applying again keeps claims, takes edits to the files, and assigns nothing
   await t.tasks.close("hold");
   expect(await t.next("bo")).toBe("s/b.md");
 });
+
+test("two large parallel phases are stored with one edge a task, and keep their order when planned again", async () => {
+  const phase = (from: number, box = " ") =>
+    `## Phase ${from}\n${Array.from({ length: 60 }, (_, at) => `- [${box}] T${from + at} [P] Write \`${from + at}.js\`\n`).join("")}`;
+  const t = await tempTeam({ "f/tasks.md": phase(100) + phase(200), "g/tasks.md": phase(100, "x") + phase(200) });
+  const ready = async () => (await t.tasks.list({ ready: true })).map(({ id }) => id.slice(-4, -2));
+  for (const _ of [1, 2]) {
+    await t.applyPlan(["f"]);
+    expect(await ready()).toEqual(Array(60).fill("T1"));
+    expect(await t.store.read((reader) => reader.dependencies())).toHaveLength(120);
+  }
+  expect((await t.plan(["f"])).waves[1]?.[0]?.dependsOn).toHaveLength(60);
+  for (let number = 100; number < 159; number++) await t.tasks.close(`f/tasks.md#T${number}`);
+  expect(await ready()).toEqual(["T1"]);
+  await t.tasks.close("f/tasks.md#T159");
+  await t.applyPlan(["g"]);
+  expect(await ready()).toEqual(Array(120).fill("T2"));
+});

@@ -10,6 +10,7 @@ import { commitDrafts, uncommittedDrafts } from "../draft/uncommitted-drafts.ts"
 import { parseBudget } from "./budget.ts";
 import type { ProjectRunOptions } from "./part.ts";
 import { toRemember, withRemembered } from "./remembered.ts";
+import { warnOfUncommitted } from "./uncommitted-specs.ts";
 import { chooseWorkers, doesTasksHere } from "./workers.ts";
 import { worktreesFolderOf } from "./worktrees-folder.ts";
 
@@ -54,7 +55,7 @@ export async function runInProject(
     worktreesFolder: worktrees ?? join(layout.state, "worktrees"),
     usesStateFolder: !worktrees,
     takeLock: () => takeStartLock(join(runsFolder, ".lock"), signal),
-    startFrom: (head, named) => commitDrafts(context, repository, head, named),
+    startFrom: (head, planned) => commitDrafts(context, repository, head, planned),
     mergeDecisions: (folder) => mergeDecisions(context, folder),
   };
   const team = await project.team();
@@ -62,6 +63,9 @@ export async function runInProject(
     options.remote === undefined
       ? undefined
       : await (await import("../remote/remote-workers.ts")).remoteWorkersOf(context, repository, options.remote);
+  const named = resumed?.state.targets ?? targets;
+  const draft = await uncommittedDrafts(context, repository, named);
+  const uncommitted = await warnOfUncommitted(repository, named, draft);
   const how: RemoteRunOptions = {
     ...{ ...options, ...staffing, install, setup, verify, timeout, budget, signal, onWarning },
     review: staffing.review,
@@ -75,11 +79,10 @@ export async function runInProject(
     checkAgents(agents): void {
       staffing.checkAgents?.(agents);
       const hint = install || setup ? null : missingInstallHint(layout.root);
-      if (hint) onWarning?.(hint);
+      for (const warning of [hint, uncommitted]) if (warning) onWarning?.(warning);
     },
   };
   const result = await team.run(places, targets, how).finally(workers?.close);
-  const draft = await uncommittedDrafts(context, repository, resumed?.state.targets ?? targets);
   return draft.length > 0 ? { ...result, draft } : result;
 }
 

@@ -14,6 +14,8 @@ import { checkScope, type Declares, isTest, type Rival } from "./scope.ts";
 import { TaskLog } from "./task-log.ts";
 
 const LONGEST_SUMMARY = 4000;
+// An agent that cannot work on any task may well say so and exit with 0.
+const CANNOT_WORK = /\b(quota|limits?|credits?|billing|log(ged)? ?in|api key|unauthorized|permissions?|overloaded)\b/i;
 
 /** One attempt at one task. It is plain JSON, and holds no command line and no path of a machine. */
 export interface AttemptRequest {
@@ -137,22 +139,24 @@ export async function performAttempt(
 }
 
 /** Null if the worker has finished, and what it left is whole. */
-function outcomeOfWorker(reply: WorkerReply, { obstacle, wrote }: SavedWork): AttemptOutcome | null {
+function outcomeOfWorker(reply: WorkerReply, saved: SavedWork): AttemptOutcome | null {
+  const { obstacle } = saved;
   const { interrupted, limit, markers, failure, output } = reply;
   if (interrupted) return { kind: "interrupted" };
   if (limit) return { kind: "limit", resetAt: limit.resetAt };
   if (markers.question !== null) return { kind: "question", question: markers.question };
-  if (failure) return { kind: "setback", setback: setbacks.worker(failure, output), idle: !wrote };
+  if (failure) return { kind: "setback", setback: setbacks.worker(failure, output), idle: isIdle(saved) };
   return obstacle && sentBack(setbackOf(obstacle));
 }
 
 function outcomeOfWork(
-  { task, verifies }: AttemptRequest,
+  { task, verifies, isFinished }: AttemptRequest,
   reply: WorkerReply,
   saved: SavedWork,
   declares: Declares,
 ): AttemptOutcome {
-  const { changed } = saved;
+  const { changed, ignored, wrote } = saved;
+  const { noChange, rest } = reply.markers;
   const delivered = (remark: string | null): AttemptOutcome => ({
     kind: "delivered",
     onlyTests: changed.length > 0 && changed.every(isTest),
@@ -160,13 +164,21 @@ function outcomeOfWork(
   });
   if (changed.length > 0) {
     const isOnTarget = task.files.length === 0 || changed.some((file) => declares(task.files, file));
-    return delivered(isOnTarget ? null : `It changed none of its declared files: ${someOf(task.files)}.`);
+    if (!isOnTarget) return delivered(`It changed none of its declared files: ${someOf(task.files)}.`);
+    const isUnconfirmed = !wrote && !isFinished && noChange === null;
+    return delivered(isUnconfirmed ? "Its last attempt changed nothing, so all of this is from an earlier one." : null);
   }
-  const { noChange, rest } = reply.markers;
   if (noChange !== null) return delivered(`It changed nothing: ${noChange || "no reason was given."}`);
   if (isCheck(task.title))
     return delivered(verifies ? null : "It changed nothing, and nothing was checked, as there is no verify command.");
-  return sentBack(setbacks.noChange(lastLines(rest || reply.output, 3)));
+  if (ignored.length > 0) return sentBack(setbacks.onlyIgnored(ignored));
+  const lastWords = lastLines(rest || reply.output, 3);
+  return { kind: "setback", setback: setbacks.noChange(lastWords), idle: CANNOT_WORK.test(lastWords ?? "") };
+}
+
+/** The ignored logs and caches that an agent program leaves wherever it starts are no work. */
+function isIdle({ wrote, changed, ignored }: SavedWork): boolean {
+  return !wrote || changed.length + ignored.length === 0;
 }
 
 function summaryOf(

@@ -3,6 +3,8 @@ const LONGEST_TEXT = 4000;
 // A model may set the marker in bold or as code.
 const MARKER =
   /^(?:\*\*|`)?SQUAD-(QUESTION|NO-CHANGE|FOLLOW-UP|APPROVE|CHANGES)(?![\w-])(?:\*\*|`)?:?(?:\*\*|`(?=\s))?(.*)$/s;
+// A model may fill in every marker as if it were a form.
+const SAYS_NONE = /^\W*(none|n\/a)\W*$/i;
 
 /** What a worker or a reviewer reported. */
 export interface Markers {
@@ -23,6 +25,7 @@ export function readMarkers(answer: string): Markers {
     if (!match) return [];
     const end = matches.findIndex((next, place) => place > index && next !== null);
     const own = (match[2] ?? "").trim();
+    if (SAYS_NONE.test(own) && (match[1] === "QUESTION" || match[1] === "FOLLOW-UP")) return [];
     const whole = [own, ...lines.slice(index + 1, end < 0 ? undefined : end)].join("\n").trim();
     return { name: match[1], line: own.slice(0, LONGEST_TEXT), whole: whole.slice(0, LONGEST_TEXT) };
   });

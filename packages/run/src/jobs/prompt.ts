@@ -12,6 +12,7 @@ const BUDGETS = {
   output: 16_000,
   diff: 200_000,
   contextFiles: 4000,
+  notes: 4000,
 };
 
 /** What is known of a task outside the run. */
@@ -54,6 +55,8 @@ export function writePrompt(task: TaskProgress, brief: TaskBrief, { verifies }: 
     ...background(brief),
     setback && `## Why the last attempt was sent back\n${setback.reason} ${setback.advice}`,
     setback?.output && fenced(setback.output.slice(-BUDGETS.output)),
+    task.notes.length > 0 &&
+      `## What the person in charge was told of earlier attempts\n${within(bullets(task.notes), BUDGETS.notes)}`,
     messagesTo(task),
     task.question && `## Your question\nNobody has answered it yet: ${task.question}`,
   ]);

@@ -33,14 +33,24 @@ export function readyTasks(run: RunState): ReadyTask[] {
     const other = taskOf(run, id);
     return other !== undefined && other.state !== "merged" && !isUnderWay(other);
   };
-  const ready: ReadyTask[] = [];
-  for (const task of run.tasks) {
-    if (!needsWorker(task) || task.hold !== null || (run.halted && task.attempt === 0)) continue;
-    if (task.dependsOn.some(isUndelivered)) continue;
+  const basesOf = (task: TaskProgress): TaskProgress[] | null => {
+    if (task.dependsOn.some(isUndelivered)) return null;
     const needs = needsOf(run, task);
     const bases = needs.length + held.length === 0 ? [] : withNeeds(run, [...heldUnder(run, task, held), ...needs]);
+    return bases.every(isUnderWay) ? bases : null;
+  };
+  const ready: ReadyTask[] = [];
+  // The tasks of a parallel phase share one long list, which is judged once.
+  let last: { task: TaskProgress; bases: TaskProgress[] | null } | undefined;
+  for (const task of run.tasks) {
+    if (!needsWorker(task) || task.hold !== null || (run.halted && task.attempt === 0)) continue;
+    const isLikeLast =
+      last?.task.dependsOn === task.dependsOn && last.task.builtOn.length + task.builtOn.length + held.length === 0;
+    if (!last || !isLikeLast) last = { task, bases: basesOf(task) };
+    const { bases } = last;
+    if (bases === null) continue;
     const unverified = bases.filter((base) => !(base.held && base.group === task.group)).length;
-    if (bases.every(isUnderWay) && unverified <= (task.afterMerge ? 0 : run.rules.ahead)) ready.push({ task, bases });
+    if (unverified <= (task.afterMerge ? 0 : run.rules.ahead)) ready.push({ task, bases });
   }
   const chains = chainLengths(run);
   const urgency = ({ task }: ReadyTask): number =>

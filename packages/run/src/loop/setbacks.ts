@@ -33,6 +33,13 @@ export const setbacks = {
       "Do the task, or report as the rules say why you cannot or need not. Files that git ignores do not count.",
     ),
 
+  onlyIgnored: (files: string[]): Setback =>
+    setback(
+      "no-change",
+      `The worker changed nothing that can be merged: git ignores ${someOf(files)}.`,
+      "If that belongs in git, change the ignore rule. If not, report as the rules say that nothing needs changing: a copy is kept.",
+    ),
+
   unreadable: (output: string): Setback =>
     setback("worker", "Some files could not be committed.", "Make them readable, or remove them.", output),
 

@@ -133,7 +133,7 @@ function waitingForWholeLists(tasks: SourceTask[]): SourceTask[] {
   return tasks;
 }
 
-export function edgesOf({ id, after }: SourceTask): Dependency[] {
+function edgesOf({ id, after }: SourceTask): Dependency[] {
   return after.map((on) => ({ task: id, on, type: "blocks" }));
 }
 

@@ -6,7 +6,8 @@ import { isListTask } from "../files/project-files.ts";
 import { isClaimed } from "../tasks/kinds.ts";
 import { freeAgent } from "../tasks/release.ts";
 import { TeamError } from "../team-error.ts";
-import { edgesOf, isFromFile, type LoadedTargets } from "./load-targets.ts";
+import { isFromFile, type LoadedTargets } from "./load-targets.ts";
+import { storedOrder } from "./stored-order.ts";
 
 /** Brings the store in line with the specs and task lists that were planned. */
 export async function storeFileTasks(change: Change, loaded: LoadedTargets): Promise<void> {
@@ -46,9 +47,12 @@ export async function storeFileTasks(change: Change, loaded: LoadedTargets): Pro
     }),
   );
   const inFiles = new Set(ids);
-  const edges = await writer.dependencies({ of: ids });
-  await writer.removeDependencies(edges.filter((edge) => isFromFile(edge, inFiles, records)));
-  await writer.addDependencies(fromFiles.flatMap(edgesOf));
+  const { edges, epics } = storedOrder(fromFiles, records, now);
+  await writer.putTasks(epics);
+  const ofEpics = await writer.dependencies({ of: epics.map(({ id }) => id) });
+  const ofTasks = await writer.dependencies({ of: ids });
+  await writer.removeDependencies([...ofEpics, ...ofTasks.filter((edge) => isFromFile(edge, inFiles, records))]);
+  await writer.addDependencies(edges);
 }
 
 /** If a claimed task's id passed to another box, its agent would close work that nobody has done. */

@@ -9,6 +9,7 @@ import { freeAgent, releaseTask } from "../tasks/release.ts";
 import { newTask } from "../tasks/task.ts";
 import { endingOf } from "./outcomes.ts";
 import { writableRuns } from "./run-store.ts";
+import { packStep } from "./shared-lists.ts";
 import { eventOf, type RunData } from "./stored-runs.ts";
 
 export interface LedgerOptions extends Pick<StoredRunCondition, "owner"> {
@@ -32,7 +33,7 @@ export async function record(
   if (cursor !== before.cursor || (options.owner !== undefined && owner !== options.owner)) return null;
   const admitted: RunStep[] = [];
   for (const step of steps) admitted.push(await admit(change, before, step));
-  const events = ((await runs.append(before.name, admitted)) ?? []).map(eventOf);
+  const events = ((await runs.append(before.name, admitted.map(packStep))) ?? []).map(eventOf);
   let run = before;
   for (const event of events) {
     const next = reduceRun(run, [event]);

@@ -1,4 +1,4 @@
-import type { SourceTask } from "@squad/formats/internal";
+import { memoize, type SourceTask } from "@squad/formats/internal";
 import type { Branches } from "@squad/git";
 import { type RunState, type TaskDefinition, taskOf } from "@squad/run";
 import { someOf } from "@squad/run/internal";
@@ -47,12 +47,13 @@ export async function loadRun(
     ]),
   );
   const ids = new Set(loaded.tasks.map(({ id }) => id));
+  const inRun = memoize((others: string[]) => others.filter((other) => ids.has(other)));
   const tasks = loaded.tasks.map(({ id, title, files, dependsOn, priority = 2 }): LoadedRun["tasks"][number] => {
     const { labels = [], status, assignee = null } = loaded.records.get(id) ?? {};
     const routedTo = route?.([title, ...labels].join(" ")) ?? null;
     return {
       ...{ id, title, files, priority },
-      dependsOn: dependsOn.filter((other) => ids.has(other)),
+      dependsOn: inRun(dependsOn),
       group: groupOf(loaded, id, fromFiles.get(id)),
       preferredAgent: assignee ?? routedTo,
       routed: assignee === null ? routesBind && routedTo !== null : status === "open",

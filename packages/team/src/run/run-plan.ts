@@ -211,7 +211,8 @@ async function resultOf({ places, branches }: RunSetting, run: RunState, shown: 
   for (const task of shown) {
     const branch = branchOfTask(run, task);
     let holdsWork = task.state !== "merged" && existing.has(branch);
-    const under = [run.tip, ...task.builtOn.flatMap((id) => taskOf(run, id)?.work?.commit ?? [])];
+    const bases = [task, ...task.builtOn.map((id) => taskOf(run, id))];
+    const under = [run.tip, ...bases.flatMap((each) => each?.work?.commit ?? [])];
     for (const commit of task.holdsWork ? [] : under)
       holdsWork &&= !(await branches.isAncestor(`refs/heads/${branch}`, commit));
     tasks.push(outcomeOf(places, run, { ...task, holdsWork }));

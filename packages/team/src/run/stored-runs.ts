@@ -4,6 +4,7 @@ import { emptyRun, type RunLogEvent, type RunState, type RunStatus, type RunStep
 import { RUN_LOG_VERSION, statusOfRun } from "@squad/run/internal";
 import { RunError } from "./run-error.ts";
 import { runsIn } from "./run-store.ts";
+import { unpackStep } from "./shared-lists.ts";
 
 /** How long a run on another machine may be silent before it counts as interrupted. */
 const LEASE_MS = 60_000;
@@ -36,7 +37,7 @@ export function isAlive({ owner, ownedAt }: StoredRun, now: number): boolean {
 }
 
 export function eventOf({ seq, at, data }: StoredRunEvent): RunLogEvent {
-  return { ...(data as RunStep), seq, at };
+  return { ...unpackStep(data), seq, at };
 }
 
 export async function readEvents(reader: TeamReader, name: string, after = 0): Promise<RunLogEvent[]> {
