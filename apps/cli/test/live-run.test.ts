@@ -11,7 +11,7 @@ if [ $name = T2 ]; then echo "SQUAD-QUESTION: Which language?"; exit; fi
 echo half done > T1.txt; echo thinking hard; exec sleep 600
 `;
 const RUN = `${SQUAD} team run plan --agents ada,bo --exec 'sh agent.sh'`;
-const PATIENCE = { timeout: 30_000 };
+const PATIENCE = { timeout: 60_000 };
 
 /** A shell in a project whose T1 hangs and whose T2 asks. */
 function terminal() {
@@ -108,12 +108,15 @@ describe.skipIf(skipsTmux)("in a terminal (needs tmux on the PATH)", () => {
     press(`${SQUAD} team stop`, "Enter");
     await sees("Stopped, with 0 of 2");
     start(`${RUN} --resume --wait 1h > /dev/null 2>&1`, "&");
+    await expect.poll(() => project.json(["team", "runs"]).runs[0].state, PATIENCE).toBe("running");
     press(`${SQUAD} team watch`, "Enter");
     await sees(/Run squad\/plan\n.*\n> T2 +asking/);
     press("Enter", "Portuguese", "Enter");
     await sees("1 of 2 merged");
     press("S", "y");
     await sees("Run squad/plan (ended)");
+    // As it exits, the run puts the terminal back as it found it.
+    await expect.poll(() => isRunning(Number(project.read("../pid"))), PATIENCE).toBe(false);
     press("q");
     await isRestored();
     expect(project.git("show", "squad/plan:T2.txt")).toBe("olá\n");

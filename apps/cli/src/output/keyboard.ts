@@ -60,6 +60,11 @@ export class Keyboard {
   };
 }
 
+/** A Node process in the background of the same terminal resets it as it exits. This takes the keyboard back. */
+export function renewRawMode(): void {
+  if (process.stdin.isRaw) process.stdin.setRawMode(false).setRawMode(true);
+}
+
 /** The system stops a background job that takes the keyboard, as one started with `&` or under `timeout`. */
 function isInForeground(): boolean {
   const { status, stdout } = spawnSync("ps", ["-o", "stat=", "-p", String(process.pid)], { encoding: "utf8" });

@@ -3,6 +3,7 @@ import type { Project } from "@squad/project";
 import type { RunState } from "@squad/run";
 import { shortener } from "@squad/words";
 import { type Block, quiet, strong } from "../../output/blocks.ts";
+import { renewRawMode } from "../../output/keyboard.ts";
 import { LiveRegion } from "../../output/live.ts";
 import { render } from "../../output/render.ts";
 import { RunControls } from "../run/controls.ts";
@@ -67,7 +68,10 @@ export async function showLive(project: Project, view: () => Promise<TeamView>):
   try {
     for (let teamAt = 0; !stopping.signal.aborted; ) {
       const live = (await project.runs()).filter(({ status }) => status === "running" || status === "paused");
-      if (Date.now() >= teamAt || live.length !== runs.length) [team, teamAt] = [await view(), Date.now() + TEAM_MS];
+      if (Date.now() >= teamAt || live.length !== runs.length) {
+        [team, teamAt] = [await view(), Date.now() + TEAM_MS];
+        renewRawMode();
+      }
       runs = live.map(({ state }) => ({ run: state, short: shortener(state.ids) }));
       chosen = runs[place()]?.run.name;
       redraw();
