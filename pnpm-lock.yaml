@@ -898,6 +898,9 @@ importers:
       '@squad/mask':
         specifier: workspace:^
         version: link:../mask
+      '@squad/paths':
+        specifier: workspace:^
+        version: link:../paths
       '@squad/processes':
         specifier: workspace:^
         version: link:../processes
