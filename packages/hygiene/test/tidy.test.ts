@@ -200,6 +200,20 @@ describe("a plan that names no files", () => {
   );
 });
 
+test.each([
+  [3, "done"],
+  [2, "live"],
+])("a fresh plan with %i of its three commits made is %s", async (made, verdict) => {
+  const messages = ["feat(csv): write the header", "feat: 导出全部的行", "test: cover empty tables"];
+  const steps = messages.map((message) => `- [ ] Commit\n\n\`\`\`sh\ngit commit -m "${message}"\n\`\`\`\n`);
+  const project = projectOf([20, { "docs/plans/2025-03-01-export.md": `# Export\n\n${steps.join("\n")}` }]);
+  for (const message of messages.slice(0, made)) {
+    project.write("src/main.ts", message);
+    project.commit(19, message.replace("(csv)", ""));
+  }
+  expect(await verdicts(project)).toEqual({ "docs/plans/2025-03-01-export.md": verdict });
+});
+
 test("what people have put away under any name is not moved again", async () => {
   const shelves = ["archived_docs_2025-02-05", "docs/old-plans", "docs.backup", "plans/implemented"];
   const project = old(

@@ -7,6 +7,7 @@ import { deliveringCommits } from "./signals/commits.ts";
 import { companion, isDesign, topicOf } from "./signals/companion.ts";
 import { indexEntries } from "./signals/index-entry.ts";
 import { place } from "./signals/place.ts";
+import { plannedCommits } from "./signals/planned-commits.ts";
 import { plannedFiles } from "./signals/planned-files.ts";
 import { shelved } from "./signals/shelved.ts";
 import { stage } from "./signals/stage.ts";
@@ -28,6 +29,7 @@ export function assessAll(subjects: Subject[], surroundings: Surroundings): (sub
     index: indexEntries(files),
     plannedFiles: (subject, age, tally) => follow && plannedFiles(follow(subject, age.created), age, tally),
     topic: commits ? topicFiles(commits, surroundings) : () => null,
+    plannedCommits: commits ? plannedCommits(commits) : () => null,
     commits: commits ? deliveringCommits(commits, surroundings) : () => null,
     companion({ path }): ReturnType<SharedSignals["companion"]> {
       const plan = plans.size > 0 && isDesign(path) ? plans.get(topicOf(path)) : undefined;

@@ -1,36 +1,31 @@
 import { folderOf } from "@squad/paths";
 import { type Age, ageOf } from "./age.ts";
 import type { Assessment, Verdict } from "./assessment.ts";
+import { followPlan, type GitSignals } from "./follow-plan.ts";
 import { type Kind, kindOf } from "./kind.ts";
 import { explain, type OwnClues, progressOf, readOwnClues } from "./own-signs.ts";
 import { type Clue, FAIR, STRONG, type Subject, WEAK } from "./signal.ts";
 import { announcement } from "./signals/announcement.ts";
-import type { Tally } from "./signals/boxes.ts";
 import { documentName } from "./signals/document-name.ts";
 import { edits } from "./signals/edits.ts";
 import { idle } from "./signals/idle.ts";
 import { linked } from "./signals/linked.ts";
 import { loaded } from "./signals/place.ts";
-import type { FilesClue } from "./signals/planned-files.ts";
 import { namesOpenWork, reportName, reportTitle } from "./signals/report-name.ts";
 import { tasks } from "./signals/tasks.ts";
 import { wording } from "./signals/wording.ts";
 import type { Surroundings } from "./surroundings.ts";
 
 /** The signals that are made once for a whole project. */
-export interface SharedSignals {
+export interface SharedSignals extends GitSignals {
   place(folder: string): Clue | null;
   shelved(folder: string): Clue | null;
   stage(folder: string): Clue | null;
   index(subject: Subject): Clue | null;
-  plannedFiles(subject: Subject, age: Age, tally: Tally): FilesClue | null;
-  topic(subject: Subject, age: Age): Clue | null;
-  commits(subject: Subject, age: Age): Clue | null;
   companion(subject: Subject): Clue | null;
 }
 
 const REPORT_FROM = 4;
-const STILL_TO_COME_DAYS = 7;
 const OUTDATED_AFTER_DAYS = 30;
 const MOST_LEFTOVERS = 4;
 const TICKED_FOR_A_LEFTOVER = 10;
@@ -62,24 +57,17 @@ export function assess(subject: Subject, surroundings: Surroundings, shared: Sha
   }
   // Git has nothing to add where a file's own signs close it.
   const isFollowed = kind === "plan" && age !== null && !own.tool && progressOf(own) !== "done";
-  const files = isFollowed ? shared.plannedFiles(subject, age, own.tally) : null;
-  const isThin = own.tally.open === 0 && (!files || (files.says === "done" && files.weight < FAIR));
-  // A commit's word cannot outweigh planned files that are still to come, or a task list that nobody began.
-  const isOpen =
-    files?.says !== "done" &&
-    ((own.tally.inList && own.tally.open > 0) || (files !== null && (age?.idleDays ?? 0) < STILL_TO_COME_DAYS));
+  const inGit = isFollowed ? followPlan(subject, age, own.tally, shared) : { clues: [], isDelivered: false };
   const asWork = [
-    files,
-    isFollowed && !isOpen ? shared.commits(subject, age) : null,
-    isFollowed && isThin ? shared.topic(subject, age) : null,
+    ...inGit.clues,
     task,
     shared.index(subject),
     shared.companion(subject),
     shared.stage(folder),
     idle(age),
   ];
-  // Some tools write `status: active` into every plan, and commit the plan with its work.
-  const isBoilerplate = files?.arrivedDone && /^active$/i.test(own.status?.written ?? "") && own.tally.ticked === 0;
+  // Some tools write `status: active` into every plan, and nothing takes it out again.
+  const isBoilerplate = inGit.isDelivered && /^active$/i.test(own.status?.written ?? "");
   const verdict = verdictOfWork(isBoilerplate ? { ...own, status: null } : own, asWork, age);
   if (isReport && verdict !== "done" && verdict !== "live") return explain("report", [...asReport, ...ownClues]);
   return explain(verdict, [...ownClues, ...asWork]);
@@ -134,7 +122,10 @@ function verdictOfWork(own: OwnClues, clues: (Clue | null)[], age: Age | null): 
   const isBegun = tally.ticked > 0;
   const isRefuted = weightFor("abandoned", clues) > 0;
   const isAllButDone = tally.open <= Math.min(MOST_LEFTOVERS, tally.ticked / TICKED_FOR_A_LEFTOVER) && shipped > STRONG;
-  if (isShipped && !isRefuted) return isBegun && status?.says !== "done" && !isAllButDone ? "unknown" : "done";
+  // People stop ticking. Only far more evidence than usual, long after, outweighs the boxes that they left.
+  const isLeftUnticked = !tally.inList && shipped >= 2 * STRONG && idleDays >= OUTDATED_AFTER_DAYS;
+  if (isShipped && !isRefuted)
+    return isBegun && status?.says !== "done" && !isAllButDone && !isLeftUnticked ? "unknown" : "done";
   if (status?.says === "done") return "unknown";
   const isUnfinished = isBegun || isRefuted || boxes?.says === "live";
   if (isUnfinished && idleDays >= LEFT_AFTER_DAYS && !isShipped) return "abandoned";

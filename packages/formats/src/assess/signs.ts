@@ -1,5 +1,6 @@
 import { archivalOf, textOf } from "../markdown/front-matter.ts";
 import type { SpecContent } from "../markdown/read-spec.ts";
+import { readCommitMessages } from "./commit-messages.ts";
 import { readNamedFiles } from "./named-files.ts";
 import { readWording, type Wording } from "./wording.ts";
 
@@ -30,6 +31,8 @@ export interface Marks extends Wording {
   garbled?: true;
   /** Every file that it names: see `readNamedFiles`. */
   named?: string;
+  /** The commits that it plans: see `readCommitMessages`. */
+  messages?: string[];
 }
 
 // What is left to do once the work itself is there: sending it in, and looking it over.
@@ -59,6 +62,7 @@ export function readMarks(
   { frontMatter, boxes, title }: Pick<SpecContent, "frontMatter" | "boxes" | "title">,
 ): Marks {
   const named = readNamedFiles(text);
+  const messages = readCommitMessages(text);
   const chores = boxes.filter(
     ({ ticked, optional, text }) => !ticked && !optional && isChore(text.replaceAll("\u00a0", " ")),
   ).length;
@@ -70,6 +74,7 @@ export function readMarks(
     ...(READ_BY_PROGRAMS.some((key) => key in frontMatter) && { loaded: true }),
     ...(text.includes("\ufffd") && { garbled: true }),
     ...(named && { named }),
+    ...(messages.length > 0 && { messages }),
     ...readWording(text),
   };
 }

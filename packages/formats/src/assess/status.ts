@@ -16,7 +16,7 @@ const DROPPED =
 const ACTIVE =
   /^(active|wip|doing|started|ongoing|implementing|executing|investigating|testing|blocked|reopened|review|incomplete|unfinished|maintenance|进行中|進行中|実装中)(?!\p{L})|\b(in[ -](progress|review|development|flight)|under ?(way|review|development)|partial(ly)?|mostly|nearly|almost|(ready for|needs|awaiting) review)\b|(?<!\d)\d?\d ?%/u;
 const WAITING =
-  /^(to[ -]?do|open|new|backlog|planned|pending|queued|next|deferred|postponed|parked|paused|on[ -]hold|gated|future|not[ -](yet )?(started|implemented|done|completed?)|ready([ -]for[ -]dev\w*)?$)\b/;
+  /^(to[ -]?do|open|new|backlog|planned|pending|queued|next|deferred|postponed|parked|paused|on[ -]hold|gated|future|not[ -](yet )?(started|implemented|done|completed?)|ready([ -]for[ -]dev\w*)?$)\b|^draft\W+not (yet )?started\b/;
 const STANDING = /^(living|evergreen|current|canonical|normative|stable|reference|maintained|authoritative)\b/;
 
 export function classifyStatus(written: string): StatusKind | null {
