@@ -213,8 +213,13 @@ export class ReusedWorktree extends Worktree {
     }
   }
 
-  /** Where its `HEAD` has been, newest first. `how` is git's account, such as "commit: Add a" or "reset: moving to…". */
+  /**
+   * Where its `HEAD` has been, newest first. `how` is git's account, such as "commit: Add a" or "reset: moving to…".
+   * It may give none if all were checkouts, which spares most tasks a process.
+   */
   async movesOfHead(): Promise<{ commit: string; tree: string; how: string }[]> {
+    const log = join(this.locate(), "logs", "HEAD");
+    if (existsSync(log) && !/\t(?!checkout: )./.test(readFileSync(log, "latin1"))) return [];
     return fields(await this.git(["log", "--walk-reflogs", "-z", "--format=%H %T %gs", "HEAD", "--"])).map((entry) => {
       const [commit = "", tree = "", ...how] = entry.split(" ");
       return { commit, tree, how: how.join(" ") };

@@ -81,3 +81,22 @@ test("a new file that a merge would write over an ignored one of the user's is n
   const { notes } = await attempt(task("a"), { ".gitignore": "", ".env": "example", other: "x" });
   expect(notes).toEqual([expect.stringContaining("adds .env, which your checkout has")]);
 });
+
+test("a worker that commits on a branch of the user's is found out, and one that only looks at it is not", async () => {
+  const { project, task, attempt } = await tempWorkspace();
+  project.git("branch", "release");
+  const { notes } = await attempt(task("a"), (folder) => {
+    folder.git("switch", "-q", "release");
+    folder.write("a", "a");
+    folder.commit();
+  });
+  expect(notes).toEqual([expect.stringContaining("git reflog release")]);
+  expect((await attempt(task("b"), (folder) => folder.git("switch", "-q", "release"))).notes).toEqual([]);
+});
+
+test("nothing lands on a run's branch that someone has moved, and the error says how to put it back", async () => {
+  const { project, base, task, attempt, queue } = await tempWorkspace();
+  const { commit } = await attempt(task("a"), { a: "a" });
+  project.git("update-ref", "refs/heads/squad/r", commit);
+  await expect(queue.land(base, commit)).rejects.toThrow(`git update-ref refs/heads/squad/r ${base}`);
+});

@@ -58,14 +58,13 @@ export async function runInProject(
     startFrom: (head, planned) => commitDrafts(context, repository, head, planned),
     mergeDecisions: (folder) => mergeDecisions(context, folder),
   };
-  const team = await project.team();
+  const named = resumed?.state.targets ?? targets;
+  const draft = await uncommittedDrafts(context, repository, named);
+  const [team, uncommitted] = await Promise.all([project.team(), warnOfUncommitted(repository, named, draft)]);
   const workers =
     options.remote === undefined
       ? undefined
       : await (await import("../remote/remote-workers.ts")).remoteWorkersOf(context, repository, options.remote);
-  const named = resumed?.state.targets ?? targets;
-  const draft = await uncommittedDrafts(context, repository, named);
-  const uncommitted = await warnOfUncommitted(repository, named, draft);
   const how: RemoteRunOptions = {
     ...{ ...options, ...staffing, install, setup, verify, timeout, budget, signal, onWarning },
     review: staffing.review,

@@ -168,7 +168,8 @@ function outcomeOfWork(
     const isUnconfirmed = !wrote && !isFinished && noChange === null;
     return delivered(isUnconfirmed ? "Its last attempt changed nothing, so all of this is from an earlier one." : null);
   }
-  if (noChange !== null) return delivered(`It changed nothing: ${noChange || "no reason was given."}`);
+  if (noChange !== null)
+    return delivered(`It changed nothing: ${(noChange || "no reason was given").replace(/(?<=[\p{L}\p{N}])$/u, ".")}`);
   if (isCheck(task.title))
     return delivered(verifies ? null : "It changed nothing, and nothing was checked, as there is no verify command.");
   if (ignored.length > 0) return sentBack(setbacks.onlyIgnored(ignored));

@@ -116,7 +116,7 @@ export async function readWorkingDiff(repository: Repository, runFolder: string,
 
 async function openContext(options: WorkspaceOptions): Promise<WorkspaceContext> {
   const { repository } = options;
-  const opening = openBranches(repository);
+  const opening = Promise.resolve(options.branches ?? openBranches(repository));
   const [problem, branches, signer] = await Promise.all([
     gitVersionProblem(repository.folder),
     opening,

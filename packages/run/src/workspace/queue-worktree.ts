@@ -100,8 +100,15 @@ export class Queue implements QueueWorktree {
     });
   }
 
-  land(from: string, to: string): Promise<void> {
-    return this.context.branches.move(this.branch, from, to);
+  async land(from: string, to: string): Promise<void> {
+    const { branches } = this.context;
+    await branches.move(this.branch, from, to).catch(async (error: unknown) => {
+      if ((await branches.tipOf(this.branch)) === from) throw error;
+      throw new WorkspaceError(
+        "branch-unavailable",
+        `Something else has moved ${this.branch}, so nothing can land on it. To put it back: git update-ref refs/heads/${this.branch} ${from}`,
+      );
+    });
   }
 
   async close(): Promise<void> {

@@ -3,10 +3,11 @@ import type { Checkout } from "./checkout.ts";
 import type { Holding } from "./worktree-record.ts";
 
 const MAKES_COMMIT = /^(commit|cherry-pick|revert|am)\b/;
+const MOVES_BRANCH = /^(commit|cherry-pick|revert|am|merge|pull|rebase|reset(?!: moving to HEAD$))\b/;
 
 /**
  * Gives a branch to what a worker reset away, stashed or left on another branch, and so is not in `saved`. It is not
- * merged, as the worker may have meant to drop it. Gives a sentence for each.
+ * merged, as the worker may have meant to drop it. Gives a sentence for each, and for each other branch that it moved.
  */
 export async function keepSetAside(
   checkout: Checkout,
@@ -40,7 +41,25 @@ export async function keepSetAside(
         : `The worker of ${task.id} made commits that it then reset or left on another branch. They are not merged, and are kept on ${branch}.`,
     );
   }
+  for (const branch of branchesMoved(moves.map(({ how }) => how))) {
+    if (branch !== task.branch && (await branches.tipOf(branch)))
+      notes.push(
+        `The worker of ${task.id} switched to the branch ${branch} and changed it. To see how: git reflog ${branch}`,
+      );
+  }
   // They must not be taken for the next task's.
-  if (made.size > 0) await worktree.forgetMoves();
+  if (moves.length > 0) await worktree.forgetMoves();
   return notes;
+}
+
+/** What was checked out while `HEAD` was moved by a commit or the like. `accounts` are the reflog's, newest first. */
+function branchesMoved(accounts: readonly string[]): Set<string> {
+  const moved = new Set<string>();
+  let current: string | undefined;
+  for (const how of accounts.toReversed()) {
+    // Squad leaves a branch with no account of it.
+    if (how === "" || how.startsWith("checkout: ")) current = / to (\S+)$/.exec(how)?.[1];
+    else if (current && MOVES_BRANCH.test(how)) moved.add(current);
+  }
+  return moved;
 }

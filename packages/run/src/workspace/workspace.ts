@@ -1,9 +1,11 @@
-import type { Repository } from "@squad/git";
+import type { Branches, Repository } from "@squad/git";
 
 // Paths of files are relative to the project's folder, with `/`. One above it starts with `../`. Commits are full ids.
 
 export interface WorkspaceOptions {
   repository: Repository;
+  /** Those of `repository`, if they are open already. */
+  branches?: Branches | undefined;
   /** The run's name. */
   run: string;
   /** The run's own folder, which holds what is known of its worktrees. */

@@ -22,10 +22,10 @@ export interface RunSetting {
   branches: Branches;
 }
 
-export function workspaceOf({ places, options }: RunSetting, run: string): Promise<Workspace> {
+export function workspaceOf({ places, options, branches }: RunSetting, run: string): Promise<Workspace> {
   const { install, installInputs, setup, timeout, onWarning } = options;
   return openWorkspace({
-    ...{ run, install, installInputs, setup, timeout, onWarning },
+    ...{ run, branches, install, installInputs, setup, timeout, onWarning },
     repository: places.repository,
     runFolder: join(places.runsFolder, run),
     worktreesFolder: places.usesStateFolder ? undefined : places.worktreesFolder,
