@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
-import { type TestProject, tempProject } from "#testing";
+import { TestProject, tempProject } from "#testing";
 
 export const SAMPLES = fileURLToPath(new URL("samples", import.meta.url));
 
@@ -18,6 +18,8 @@ interface Sample {
   answers: Record<string, object>;
   /** Git does not keep these. */
   emptyFolders: string[];
+  /** Those that a killed run left, each with its new files. Paths are from the project's root. */
+  worktrees?: { path: string; head: string; branch: string | null; files: Record<string, string> }[];
 }
 
 export function saveSample(name: string, project: TestProject, answers: Sample["answers"]) {
@@ -34,7 +36,19 @@ export function saveSample(name: string, project: TestProject, answers: Sample["
     else if (fs.readdirSync(project.path(path)).length === 0) emptyFolders.push(path);
   }
   save("history.txt", Buffer.from(project.git("fast-export", "--all")));
-  save("sample.json", Buffer.from(`${JSON.stringify({ answers, emptyFolders }, null, 2)}\n`));
+  const sample: Sample = { answers, emptyFolders, worktrees: worktreesOf(project) };
+  save("sample.json", Buffer.from(`${JSON.stringify(sample, null, 2)}\n`));
+}
+
+function worktreesOf(project: TestProject): Sample["worktrees"] {
+  const [, ...others] = project.git("worktree", "list", "--porcelain").trim().split("\n\n");
+  return others.map((entry) => {
+    const field = (name: string) => new RegExp(`^${name} (?:refs/heads/)?(.*)`, "m").exec(entry)?.[1] ?? null;
+    const worktree = new TestProject(field("worktree"));
+    const added = worktree.git("ls-files", "--others").match(/.+/g) ?? [];
+    const files = Object.fromEntries(added.map((path) => [path, worktree.read(path)]));
+    return { path: relative(project.root, worktree.root), head: field("HEAD"), branch: field("branch"), files };
+  });
 }
 
 /** Makes a project of a sample, with its git history. */
@@ -50,6 +64,10 @@ export function openSample(name: string): Sample & { project: TestProject } {
   const history = fs.readFileSync(join(folder, "history.txt"));
   execFileSync("git", ["fast-import", "--quiet"], { cwd: project.root, input: history });
   project.git("reset", "--quiet");
+  for (const { path, head, branch, files } of sample.worktrees ?? []) {
+    project.git("worktree", "add", "--quiet", "--force", path, branch ?? head);
+    new TestProject(project.path(path)).writeAll(files);
+  }
   return { ...sample, project };
 }
 

@@ -1,4 +1,7 @@
-import { tempProject } from "#testing";
+import { once } from "node:events";
+import { openTeamStore } from "@squad/registry";
+import { expect } from "vitest";
+import { type TestProject, tempProject } from "#testing";
 import { FULL_CONFIG, TEAM_FILES } from "./full-config.ts";
 import { outputOf, scriptedTeam, wordsOf } from "./run.ts";
 import { saveSample } from "./sample.ts";
@@ -13,6 +16,9 @@ const FILES = {
   "specs/reference/login.md": LOGIN,
   "specs/active/dropped.md": "# Dropped\n",
   "specs/timers/tasks.md": "# Timers\n\n- [ ] T001 Count down\n- [ ] T002 Ring\n",
+  "specs/menus/tasks.md": "# Menus\n\n- [ ] T001 Write `menu`\n",
+  "specs/sounds/tasks.md": "# Sounds\n\n- [ ] T001 Write `sound`\n",
+  "specs/units/tasks.md": "# Units\n\n- [ ] T001 Write `units`\n",
 };
 
 const WRITES = [
@@ -33,7 +39,8 @@ const READS = [
   "spec list --include-missing",
   "task export",
   "task show form",
-  "agent list",
+  "agent show ada",
+  "team runs",
   "team score",
   "trash list",
   "decisions list",
@@ -42,12 +49,23 @@ const READS = [
 ];
 
 export async function writeSample(name: string) {
-  const project = tempProject(FILES);
+  const project = tempProject({ "specs/shipped/tasks.md": "# Shipped\n\n- [x] T001 Ship\n" }, { daysOld: 60 });
+  project.commit(60);
+  project.writeAll(FILES);
   project.commit();
   const env = await scriptedTeam();
   const squad = (line: string, status = 0) => outputOf(project, wordsOf(line), { env, status });
+  await squad("tidy specs/shipped --apply");
+  project.commit();
+  await squad('team run specs/menus/tasks.md --agents ada --exec "echo soup > menu"');
+  project.git("merge", "--quiet", "squad/menus");
+  await squad("team clean --apply");
   for (const line of WRITES) await squad(line);
   project.commit();
+  await squad(
+    'team run specs/sounds/tasks.md --agents ada --exec "echo soft > sound; echo SQUAD-QUESTION: How loud?"',
+    1,
+  );
   await squad(
     'team run specs/timers/tasks.md --agents ada --retries 0 --exec "echo 1 >> count; [ $(wc -l < count) = 1 ]"',
     1,
@@ -55,7 +73,23 @@ export async function writeSample(name: string) {
   await squad("spec duplicates --fix --apply");
   project.remove("specs/active/dropped.md");
   project.commit();
+  await squad('team draft Lists --exec "echo - [ ] T1 Add src/list.js > $SQUAD_DRAFT_DIR/tasks.md"');
+  await leaveKilledRun(project);
   await squad("spec scan --keep-missing");
   const answers = Object.fromEntries(READS.map((line) => [line, project.json(wordsOf(line))]));
+  // The time of a file that is not committed is when the sample is opened.
+  for (const spec of answers["spec list --include-missing"].specs) if (spec.gitStatus === "untracked") delete spec.changedAt;
   saveSample(name, project, answers);
+}
+
+async function leaveKilledRun(project: TestProject) {
+  const work = "echo grams > units; touch $HOME/began; sleep 100";
+  const run = project.start(["team", "run", "specs/units/tasks.md", "--agents", "bo", "--exec", work]);
+  await expect.poll(() => project.has("../began"), { timeout: 60_000 }).toBe(true);
+  run.kill("SIGKILL");
+  await once(run, "exit");
+  // Elsewhere its process could not be seen to have ended, and the answers would depend on the clock.
+  const store = await openTeamStore({ file: project.path(".git/squad/team.db") });
+  await store.write(({ runs }) => runs.update("units", { owner: null }));
+  await store.close();
 }

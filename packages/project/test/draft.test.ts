@@ -1,4 +1,5 @@
 import { readdirSync, symlinkSync } from "node:fs";
+import { ownIdentity } from "@squad/processes";
 import { openProject } from "@squad/project";
 import type { Assignment } from "@squad/run";
 import { expect, onTestFinished, test } from "vitest";
@@ -71,6 +72,15 @@ test("after three tries nothing is written, and the agent's files are kept", asy
   const [kept] = readdirSync(folder.path(".git/squad/drafts"));
   expect([calls.length, folder.has("specs")]).toEqual([3, false]);
   expect(folder.read(`.git/squad/drafts/${kept}/unfinished/specs/001-idea/spec.md`)).toBe("mine");
+});
+
+test("a draft that a newer Squad left unfinished is refused, and left alone", async () => {
+  const { folder, project, calls, writing } = await setUp();
+  const left = `.git/squad/drafts/draft-${ownIdentity().replace(/\w+$/, "ended")}-a`;
+  const files = { [`${left}/place.json`]: '{"version":2}', [`${left}/worktrees/scratch.json`]: "{}" };
+  folder.writeAll(files);
+  await expect(project.draft("Idea", { worker: writing() })).rejects.toThrow(/place.json .*Upgrade Squad/);
+  expect([calls, Object.keys(files).map((path) => folder.read(path))]).toEqual([[], Object.values(files)]);
 });
 
 test("a list is given as the checkout has it, and rewritten only on apply, with no second call", async () => {

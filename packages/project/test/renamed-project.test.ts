@@ -35,6 +35,14 @@ test.each([
   expect(repository.read("apps/site/specs/a.md")).toBe(spec(1));
 });
 
+test("a newer Squad's note of a rename is refused, and left alone", async () => {
+  const repository = await cleanedProject();
+  const note = ".git/squad/projects/apps%2Fweb/renamed.json";
+  repository.write(note, '{"version":2}');
+  await expect(operations(repository.path("apps/web"))).rejects.toThrow("Upgrade Squad");
+  expect(repository.read(note)).toBe('{"version":2}');
+});
+
 test("neither a copy of a project nor a newcomer under its old name gets its trash", async () => {
   const repository = await cleanedProject();
   cpSync(repository.path("apps/web"), repository.path("apps/copy"), { recursive: true });

@@ -29,6 +29,8 @@ export interface TrashOptions {
   folder: string;
   /** Real absolute paths that the project had before its folder was renamed. Operations made there count as its own. */
   formerRoots?: readonly string[] | undefined;
+  /** @internal Sees an operation's payload before any of it is undone, and may refuse by throwing. */
+  checkPayload?: ((payload: unknown) => void) | undefined;
   onWarning?: ((message: string) => void) | undefined;
   onProgress?: ((progress: TrashProgress) => void) | undefined;
   signal?: AbortSignal | undefined;
@@ -89,6 +91,7 @@ export function openTrash({ root, folder, formerRoots, onWarning, ...defaults }:
       return locked(async () => {
         const operation = chooseOperation(boundary, id);
         try {
+          defaults.checkPayload?.(operation.payload());
           return await undoOperation(boundary, operation, defaults.onProgress);
         } finally {
           operation.close();

@@ -6,14 +6,13 @@ import { openWorkspace, type ScratchCheckout, type Workspace } from "@squad/run/
 import * as v from "valibot";
 import type { Context } from "../context.ts";
 import { worktreesFolderOf } from "../run/worktrees-folder.ts";
+import { DraftError } from "./draft-error.ts";
 import { type Files, readFiles, replaceFiles } from "./draft-files.ts";
 
 const NAME = /^draft-(\d+-\w+-\w+)-\w+$/;
-const Place = v.pipe(
-  v.string(),
-  v.parseJson(),
-  v.object({ version: v.literal(1), folder: v.string(), path: v.string() }),
-);
+const VERSION = 1;
+const Versioned = v.pipe(v.string(), v.parseJson(), v.looseObject({ version: v.number() }));
+const Place = v.pipe(Versioned, v.object({ version: v.number(), folder: v.string(), path: v.string() }));
 
 /** Where one draft is written: a worktree, and a folder in `drafts/` for its prompt and log. */
 export interface DraftingPlace extends ScratchCheckout {
@@ -48,7 +47,7 @@ export async function inDraftWorktree<T>(
   try {
     result = await workspace.withScratch(head, (checkout) => {
       replaceFiles(checkout.folder, path, files);
-      writeFileSync(join(ownFolder, "place.json"), JSON.stringify({ version: 1, folder: checkout.folder, path }));
+      writeFileSync(join(ownFolder, "place.json"), JSON.stringify({ version: VERSION, folder: checkout.folder, path }));
       return use({ ...checkout, ownFolder });
     });
   } catch (error) {
@@ -63,7 +62,13 @@ export async function inDraftWorktree<T>(
 
 function keepUnfinished(ownFolder: string): void {
   const file = join(ownFolder, "place.json");
-  const place = v.safeParse(Place, existsSync(file) ? readFileSync(file, "utf8") : "");
+  const text = existsSync(file) ? readFileSync(file, "utf8") : "";
+  const stored = v.safeParse(Versioned, text);
+  if (stored.success && stored.output.version > VERSION) {
+    const message = `${file} is in version ${stored.output.version} of its format. Upgrade Squad.`;
+    throw new DraftError("draft-unreadable", message);
+  }
+  const place = v.safeParse(Place, text);
   if (!place.success) return;
   const { folder, path } = place.output;
   replaceFiles(join(ownFolder, "unfinished"), path, readFiles(folder, path) ?? new Map());

@@ -8,6 +8,7 @@ import { fingerprint, type UndoResult } from "@squad/undo";
 import * as v from "valibot";
 import type { Context } from "../context.ts";
 import { FinishError } from "./finish-error.ts";
+import { payloadOfParcel } from "./parcel-payload.ts";
 import type { RunCleanPlan } from "./part.ts";
 import { planRunClean, runFolderOf } from "./plan-clean.ts";
 
@@ -19,7 +20,6 @@ const Contents = v.pipe(
   v.string(),
   v.parseJson(),
   v.object({
-    version: v.literal(1),
     runs: v.array(
       v.object({
         run: Name,
@@ -54,12 +54,12 @@ export async function cleanRuns(
         for (const log of logs)
           cpSync(join(folder, log), join(parcel, "logs", run, log), { mode: constants.COPYFILE_FICLONE });
       }
-      writeFileSync(join(parcel, "contents.json"), JSON.stringify({ version: 1, runs }));
+      writeFileSync(join(parcel, "contents.json"), JSON.stringify({ runs }));
       const path = `${projectPath(root, parcel)}`;
       const items = [{ changes: [{ kind: "remove" as const, path, expect: `${fingerprint(root, path)}` }] }];
       const applied = await (await context.project().trash()).apply(
         { label: "team clean", items },
-        { payload: { cleanedRuns: basename(parcel) } },
+        { payload: payloadOfParcel(basename(parcel)) },
       );
       const [item] = applied.items;
       if (item?.status === "failed") throw new FinishError("plan-changed", `Nothing was removed. ${item.message}`);

@@ -12,9 +12,13 @@ export interface TrashPart {
 /** `locate` finds the shared folder with no word of an interrupted operation, which `undo` is the answer to. */
 export function trashPart(context: Context, locate: () => Promise<string>): TrashPart {
   const open = once(async () => {
-    const [{ openTrash }, { trashPlace }] = await Promise.all([import("@squad/undo"), import("./place.ts")]);
+    const [{ openTrash }, { trashPlace }, { refuseNewerParcel: checkPayload }] = await Promise.all([
+      import("@squad/undo"),
+      import("./place.ts"),
+      import("../finish/parcel-payload.ts"),
+    ]);
     const { onWarning, onProgress, signal } = context;
-    return openTrash({ ...(await trashPlace(context, await locate())), onWarning, onProgress, signal });
+    return openTrash({ ...(await trashPlace(context, await locate())), checkPayload, onWarning, onProgress, signal });
   });
   return {
     trash: () => context.sharedFolder().then(open),
