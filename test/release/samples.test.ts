@@ -15,7 +15,7 @@ import { writeSample } from "./write-sample.ts";
 
 const NAMES = readdirSync(SAMPLES).filter((name) => !name.startsWith("."));
 const RESUME = 'team run specs/timers/tasks.md --resume --agents ada --exec "echo rung > bell"';
-const ANSWER = 'team run specs/sounds/tasks.md --resume --agents ada --exec "grep LOUDER $SQUAD_PROMPT_FILE >> sound"';
+const ANSWER = 'team run specs/sounds/tasks.md --resume --agents ada --exec "grep LOUDER >> sound"';
 const RECOVER = 'team run specs/units/tasks.md --resume --agents bo --exec "echo litres >> units"';
 const RUN_DRAFT = 'team run specs/lists --agents ada --exec "mkdir src; touch src/list.js"';
 
@@ -79,7 +79,7 @@ describe.each(NAMES.slice(1))("the sample %s", (name) => {
   test("has its tidy-up undone, and its cleaned run brought back", () => {
     const { project, answers } = openSample(name);
     undo(project, answers, "tidy");
-    expect(project.read("specs/shipped/tasks.md")).toContain("Ship");
+    expect(project.read("specs/labels/tasks.md")).toContain("Print them");
     undo(project, answers, "team clean");
     expect(project.read(".git/squad/runs/menus/1-t001.prompt.md")).toContain("menu");
     expect(project.git("show", "squad/menus:menu")).toBe("soup\n");

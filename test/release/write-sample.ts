@@ -49,13 +49,13 @@ const READS = [
 ];
 
 export async function writeSample(name: string) {
-  const project = tempProject({ "specs/shipped/tasks.md": "# Shipped\n\n- [x] T001 Ship\n" }, { daysOld: 60 });
+  const project = tempProject({ "specs/labels/tasks.md": "# Labels\n\n- [x] T001 Print them\n" }, { daysOld: 60 });
   project.commit(60);
   project.writeAll(FILES);
   project.commit();
   const env = await scriptedTeam();
   const squad = (line: string, status = 0) => outputOf(project, wordsOf(line), { env, status });
-  await squad("tidy specs/shipped --apply");
+  await squad("tidy specs/labels --apply");
   project.commit();
   await squad('team run specs/menus/tasks.md --agents ada --exec "echo soup > menu"');
   project.git("merge", "--quiet", "squad/menus");
@@ -78,7 +78,8 @@ export async function writeSample(name: string) {
   await squad("spec scan --keep-missing");
   const answers = Object.fromEntries(READS.map((line) => [line, project.json(wordsOf(line))]));
   // The time of a file that is not committed is when the sample is opened.
-  for (const spec of answers["spec list --include-missing"].specs) if (spec.gitStatus === "untracked") delete spec.changedAt;
+  for (const spec of answers["spec list --include-missing"].specs)
+    if (spec.gitStatus === "untracked") delete spec.changedAt;
   saveSample(name, project, answers);
 }
 

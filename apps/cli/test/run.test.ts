@@ -20,9 +20,7 @@ test.each(["SIGINT", "SIGKILL"] as const)(
     const [status] = await once(child, "exit");
     if (signal === "SIGINT") {
       expect([status, worktrees()]).toEqual([1, 1]);
-      expect((await printed)?.join("")).toMatch(
-        /work so far:\n {2}b {2}squad\/epic--2-b\n[\s\S]*To go on: [\s\S]* --resume\n$/,
-      );
+      expect((await printed)?.join("")).toMatch(/Its work: squad\/epic--2-b\n[\s\S]*To go on: [\s\S]* --resume\n$/);
     }
     const { stdout } = repo.run([...line, "--resume"]);
     expect(stdout).toContain("2 of 2 tasks merged into squad/epic.");

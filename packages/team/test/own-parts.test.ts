@@ -2,10 +2,12 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { findRepository } from "@squad/git";
 import { openTeamStore, RegistryError, type TeamStore } from "@squad/registry";
+import { openWorkspace } from "@squad/run/internal";
 import { createTeam, type RunEvent, type RunOptions } from "@squad/team";
 import { expect, onTestFinished, test } from "vitest";
 import { tempProject } from "#testing";
 import { nameRun } from "../src/run/names.ts";
+import { markStart } from "../src/run/unfinished-starts.ts";
 
 /** A program's own store, places and worker. The store has only what the first release asked of one. */
 async function ownParts() {
@@ -58,6 +60,30 @@ test("a program's own store, places and worker run and resume, with the events t
   expect(await (await team.runs()).list()).toMatchObject([
     { status: "ended", state: { tasks: [{ attempt: 1 }, { attempt: 2 }] } },
   ]);
+});
+
+test("the task under way when the signal stops a run has failed, and those not begun are blocked", async () => {
+  const { run } = await ownParts();
+  const stop = new AbortController();
+  const ended: string[] = [];
+  const onEvent = (event: RunEvent) => event.type === "ended" && ended.push(event.outcome.status);
+  const { tasks, interrupted } = await run(() => stop.abort(), { signal: stop.signal, onEvent });
+  expect([interrupted, ended]).toEqual([true, ["failed"]]);
+  expect(tasks).toMatchObject([
+    { status: "failed", reason: "The run was stopped.", cause: "stopped", branch: "squad/run--1-t1" },
+    { status: "blocked" },
+  ]);
+});
+
+test("a run that was killed before the store knew of it leaves no branch or worktree behind", async () => {
+  const { repo, places, run } = await ownParts();
+  const base = repo.git("rev-parse", "HEAD").trim();
+  markStart(places, "run", base);
+  const workspace = await openWorkspace({ ...places, run: "run", runFolder: join(places.runsFolder, "run") });
+  await workspace.openQueue({ branch: "squad/run", base, verifies: false });
+  const { branch } = await run(() => true, { resume: true });
+  expect([branch, repo.git("branch", "--list", "squad/*").trim()]).toEqual(["squad/run", "squad/run"]);
+  expect(repo.git("worktree", "list").trim().split("\n")).toHaveLength(1);
 });
 
 test("a store that is out of reach for a while only holds the run up", async () => {

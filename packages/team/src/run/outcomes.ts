@@ -10,8 +10,14 @@ export function endingOf(
   task: TaskProgress,
 ): Pick<TaskOutcome, "status" | "reason" | "cause" | "branch"> {
   const { cause = null, reason = null } = whyUnmerged(run, task) ?? {};
-  const status = task.state === "merged" || task.state === "failed" ? task.state : "blocked";
+  const hasFailed = task.state === "failed" || wasCutShort(run, task);
+  const status = task.state === "merged" ? "merged" : hasFailed ? "failed" : "blocked";
   return { status, reason, cause, branch: task.holdsWork ? branchOfTask(run, task) : null };
+}
+
+/** It had begun when the whole run was stopped. */
+function wasCutShort(run: RunState, task: TaskProgress): boolean {
+  return task.attempt > 0 && task.state !== "stopped" && whyUnmerged(run, task)?.cause === "stopped";
 }
 
 export function outcomeOf(places: RunPlaces, run: RunState, task: TaskProgress): TaskOutcome {
@@ -28,6 +34,10 @@ export function runEventsOf(places: RunPlaces, event: RunLogEvent, run: RunState
     const merged = run.tasks.filter(({ state }) => state === "merged").length;
     const agents = run.agents.map(({ name }) => name);
     return [{ type: "started", branch: run.branch, agents, total: run.tasks.length, merged }];
+  }
+  if (event.type === "ended") {
+    const cutShort = run.tasks.filter((task) => wasCutShort(run, task));
+    return cutShort.map((task) => ({ type: "ended", outcome: outcomeOf(places, run, task) }));
   }
   return run.tasks.flatMap((task, index): RunEvent | [] => {
     const was = task === before.tasks[index] ? task : taskOf(before, task.id);

@@ -12,6 +12,7 @@ import { type RunSetting, recover, unrecordedMerges } from "./recover.ts";
 import { RunError } from "./run-error.ts";
 import { runsIn } from "./run-store.ts";
 import { dataOf, isAlive, latestOf, readRun } from "./stored-runs.ts";
+import { clearUnfinishedStarts } from "./unfinished-starts.ts";
 
 /** A run that is about to start, of which nothing new is stored yet. */
 export interface PreparedRun {
@@ -37,6 +38,7 @@ export async function prepareRun(setting: RunSetting, given: string[], head: str
     const all = await runsIn(reader).list();
     return { runs: all, live: all.filter((run) => isAlive(run, reader.now)) };
   });
+  await clearUnfinishedStarts(setting, runs);
   const read = ({ name }: StoredRun): Promise<RunState> => team.store.read((reader) => readRun(reader, name));
   const latest = latestOf(runs, given);
   const stored = options.resume ? (latest ?? null) : null;

@@ -1,5 +1,3 @@
-import { mkdirSync } from "node:fs";
-import { join } from "node:path";
 import { openBranches, readHead } from "@squad/git";
 import { ownIdentity } from "@squad/processes";
 import {
@@ -38,6 +36,7 @@ import { RunError } from "./run-error.ts";
 import type { RunOptions, RunPlaces, RunResult } from "./run-options.ts";
 import { runsIn, writableRuns } from "./run-store.ts";
 import { dataOf, isAlive, preview, type RunData, readRun } from "./stored-runs.ts";
+import { markStart } from "./unfinished-starts.ts";
 
 const MOST_REVIEWERS = 4;
 
@@ -108,7 +107,7 @@ async function start(setting: RunSetting, prepared: PreparedRun, head: string): 
     remembered: options.remembered ?? {},
   };
   await options.remote?.workers.pushBranch({ name: state.name, branch, tip });
-  mkdirSync(join(places.runsFolder, state.name), { recursive: true });
+  const unmark = markStart(places, state.name, tip);
   const workspace = await workspaceOf(setting, state.name);
   try {
     const queue = await openQueue(workspace, { branch, base: tip, verifies: Boolean(options.verify) });
@@ -117,6 +116,8 @@ async function start(setting: RunSetting, prepared: PreparedRun, head: string): 
   } catch (error) {
     await workspace.close();
     throw error;
+  } finally {
+    unmark();
   }
 }
 
