@@ -98,7 +98,6 @@ describe("a run on several machines", { timeout: 120_000 }, () => {
     const frozen = t.worker("ada", `echo early > T1.txt; ${waitFor("thaw")}; echo late > T1.txt; touch "$OUT/written"`);
     const run = t.run("--retries", "0");
     await until(() => t.refs().length > 0);
-    await until(() => t.project.run(["team", "diff", "T1"], { env: t.env }).stdout.includes("+early"));
     frozen.child.kill("SIGSTOP");
     const [ref] = t.refs();
     t.worker("bo", `${waitFor("go")}; echo bo >> T1.txt`);
@@ -184,6 +183,61 @@ describe("a run on several machines", { timeout: 120_000 }, () => {
     expect(await statuses(run)).toEqual(["merged", "merged"]);
     expect(t.remote("show", `squad/f:${task}.txt`)).toBe("ada\nfini");
     expect(t.remote("show", `squad/f:${task === "T1" ? "T2" : "T1"}.txt`)).toBe("home");
+  });
+
+  test("asks, is stopped, conflicts, fails verify, meets a limit and is reviewed as on one machine", async () => {
+    const t = await setUp(boxes(4));
+    const work = `case $T in
+      T1) grep -q blue "$SQUAD_PROMPT_FILE" || { echo "SQUAD-QUESTION: Which colour?"; exit; }; echo blue > T1.txt ;;
+      T2) [ -e T2.txt ] || { echo one > T2.txt; touch "$OUT/begun"; sleep 100; }; echo two >> T2.txt ;;
+      T3) touch "$OUT/three"; ${waitFor("go")}; echo three > all.txt; ${WRITE} ;;
+      T4) if grep -q "<<<<" all.txt; then echo both > all.txt; elif [ -e T4.txt ]; then echo good > T4.txt
+          else touch "$OUT/go"; ${waitFor("merged")}; echo four > all.txt; echo bad > T4.txt; fi ;;
+      esac`;
+    t.worker("cy", "exit 75");
+    const run = t.run("--wait", "5m", "--verify", "! grep -q bad T4.txt", "--review-exec", "echo SQUAD-APPROVE");
+    await until(() => t.lines("cy").length > 0);
+    t.worker("ada", work, "--agents", "ada,bo,di");
+    const elsewhere = (...args: string[]) => t.clone("other").run(["team", ...args], { env: t.env }).stdout;
+    await until(() => t.project.has("../begun") && t.merges() === 1);
+    t.open("merged");
+    expect(elsewhere("diff", "T2")).toContain("+one");
+    expect(elsewhere("diff", "T3")).toContain("+three");
+    elsewhere("stop", "T2");
+    elsewhere("tell", "T2", "Go on");
+    elsewhere("tell", "T1", "Use blue");
+
+    expect(await statuses(run)).toEqual(["merged", "merged", "merged", "merged"]);
+    const merged = ["T1", "T2", "T4", "all"].map((name) => t.remote("show", `squad/f:${name}.txt`));
+    expect([merged, t.merges()]).toEqual([["blue", "one\ntwo", "good", "both"], 4]);
+  });
+
+  test("keeps what was pushed of a worktree that vanishes, and names what is on no branch of the run", async () => {
+    const t = await setUp(boxes(1), { team: { heartbeatTimeout: "4s" } });
+    const aside = "echo aside > aside.txt; git add aside.txt; git commit -qm Aside; git reset -q --hard HEAD^";
+    const ignored = "mkdir dist; touch dist/a.js notes.gen; printf 'dist\\n*.gen\\n' > .gitignore";
+    t.worker(
+      "ada",
+      `if [ -e T1.txt ]; then ${aside}; ${ignored}; else echo early > T1.txt; ${waitFor("go")}; rm -rf "$PWD"; fi`,
+    );
+    const run = t.run();
+    await until(() => t.refs().length > 0);
+    t.open("go");
+
+    const [{ status, notes }] = (await run.result()).tasks;
+    expect([status, t.remote("show", "squad/f:T1.txt")]).toEqual(["merged", "early"]);
+    expect(notes.at(-1)).toMatch(/^On .*: Git ignores notes\.gen, so no other machine has it/);
+    const [, branch] = /are kept on (\S+)\./.exec(notes.join(" "));
+    expect(t.project.git("show", `${branch}:aside.txt`)).toBe("aside\n");
+  });
+
+  test("gives no task to a worker that its budget cannot count", async () => {
+    const t = await setUp(boxes(1));
+    t.worker("ada", WRITE);
+    const run = t.run("--budget", "5usd");
+    await until(() => run.warnings.includes("No task goes to the command of ada"));
+    run.child.kill("SIGINT");
+    expect([await statuses(run), t.lines("ada")]).toEqual([["blocked"], []]);
   });
 
   test("fails a task whose worker pushes to some other remote, and says so", async () => {

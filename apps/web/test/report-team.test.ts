@@ -52,17 +52,26 @@ test("a failed run shows why, what that blocked and how to go on, and its time s
   expect(await textOf(after.page, ".heading")).not.toContain("No plan");
 });
 
-test("after a kill nobody is at work", async () => {
-  const run = await planRun({ a: "" }, until("never"));
+test("after a kill nobody is at work, and a resume does not lengthen the killed attempt", async () => {
+  const run = await planRun({ a: "" }, `${until("go")}; echo a > a.txt`);
   const ended = run.start();
   await eventually(() => run.files.has("../started-a")).toBe(true);
   const live = await visit(await pageOf(run.files));
   expect(await textOf(live.page, "#team")).toMatch(/still going.* so far .* a · \w+ working/);
   run.kill();
   await ended;
-  const { page } = await visit(await pageOf(run.files));
+  const drawn = [];
+  const report = () => pageOf(run.files, ({ team }) => drawn.push(team.bars));
+  const { page } = await visit(await report());
   expect(await textOf(page, "#team")).toMatch(/process is gone.* in all .* a · \w+ interrupted/);
   expect(await bars(page)).toEqual([expect.stringMatching(/: interrupted after /)]);
+  run.allow("go");
+  expect(await run.start("--resume")).toBe(0);
+  await report();
+  expect(drawn[1].toSorted((a, b) => a.from - b.from)).toEqual([
+    drawn[0][0],
+    expect.objectContaining({ kind: "retry" }),
+  ]);
 });
 
 test("a run that version 0.1.0 logged is told from the team's log", async () => {

@@ -95,6 +95,14 @@ test.each([
   expect(found.map((each) => each.split(" ")[0])).toEqual(line ? [`specs/a.md:${line}`] : []);
 });
 
+test.each([
+  ["Done. It went out with release 2.1, and the team is glad", "Done"],
+  [`Done, ${"and signed off ".repeat(6)}by all`, `Done, ${"and signed off ".repeat(4)}and…`],
+])("the status %j is quoted to the end of a sentence, or is marked as cut", async (status, quoted) => {
+  const project = tempProject({ "specs/a.md": `Status: ${status}\n\n- [ ] a` }, { git: false });
+  expect(await findings(project, "status-mismatch")).toEqual([`specs/a.md:1 It says "${quoted}", and 1 task is open.`]);
+});
+
 test("a bundle is finished by its task list, not by its checklists", async () => {
   const project = tempProject({
     "specs/001-a/spec.md": "**Status**: Draft",
@@ -129,7 +137,7 @@ test("a declared file is missing only if it existed, and was not meant to go", a
 
 test("drift takes three commits after the spec's last", async () => {
   const project = tempProject({
-    "specs/a.md": "## Files\n- `src/**/*.ts`\n",
+    "specs/a.md": "## Files\n- `docs/a.txt`\n- `src/**/*.ts`\n",
     "specs/b.md": "## Files\n- `src/a.ts`\n",
     "src/a.ts": "0",
   });
@@ -140,7 +148,7 @@ test("drift takes three commits after the spec's last", async () => {
     project.commit();
   }
   expect(await findings(project, "drift")).toEqual([
-    "specs/a.md:2 Since it was last edited, 3 commits have changed src/a.ts.",
+    "specs/a.md:3 Since it was last edited, 3 commits have changed src/a.ts.",
   ]);
 });
 

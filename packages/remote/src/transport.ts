@@ -14,6 +14,8 @@ export interface RunPlace {
 export const refsOfRun = (run: string): string => `refs/squad/${run}`;
 /** Only that job's worker writes it, so a late result can replace nothing. */
 export const refOfJob = (run: string, taskKey: string, job: string): string => `${refsOfRun(run)}/${taskKey}/${job}`;
+/** The branch or ref for a commit that is kept beside the work on `name`. */
+export const besides = (name: string, commit: string): string => `${name}--${commit.slice(0, 8)}`;
 
 /** Carries commits to and from the git remote. Calls that overlap share one push, or one fetch. */
 export class Transport {

@@ -9,6 +9,7 @@ import { openJobServer } from "../src/jobs/job-server.ts";
 import { decode, encode } from "../src/jobs/messages.ts";
 import { RunQueue } from "../src/jobs/run-queue.ts";
 import { WorkerQueue } from "../src/jobs/worker-queue.ts";
+import { whyUncounted } from "../src/run/budget.ts";
 
 test("calls that overlap share a batch, and a bad one holds up no other", async () => {
   const batches: string[][] = [];
@@ -73,4 +74,15 @@ describe("on PostgreSQL", () => {
     expect(news.find(({ id }) => id === lost.id)).toMatchObject({ state: "failed", answer: null });
     expect(decode("answer", news.find(({ id }) => id === kept.id).answer)).toEqual(answer);
   });
+});
+
+test.each([
+  ["cost", { usd: 5 }, true],
+  ["tokens", { usd: 5 }, false],
+  ["tokens", { tokens: 5 }, true],
+  ["nothing", { tokens: 5 }, false],
+  ["nothing", null, true],
+] as const)("a worker that reports %s, under the budget %j, gets tasks: %s", (reported, budget, getsTasks) => {
+  const agent = { name: "ada", program: "codex on laptop", queue: "q", protocol: 1 };
+  expect(whyUncounted(agent, budget, (program) => (program === "codex" ? reported : "cost")) === null).toBe(getsTasks);
 });

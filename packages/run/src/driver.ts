@@ -8,6 +8,8 @@ import type { RunState } from "./state/state.ts";
 
 /** How soon a request from another process is seen. */
 const POLL_MS = 300;
+/** Steps that bear on no other job's result. */
+const ROUTINE = new Set<RunStep["type"]>(["activity", "session", "saved", "used", "delivered"]);
 
 /** A run's log. Others write to it too. */
 export interface RunJournal {
@@ -93,17 +95,29 @@ export class RunDriver {
     const { journal, signal } = this.options;
     const run = this.#run;
     const mustStop = signal?.aborted && !run.stopping;
-    const first = mustStop ? undefined : this.#pending[0];
+    const taken = mustStop ? [] : this.#takePending();
     const steps: RunStep[] = mustStop
       ? [{ type: "requested", request: { type: "stop" }, forResume: false }]
-      : (first?.steps(run) ?? nextSteps(run, { ...this.options, now: journal.now() }));
+      : taken.length > 0
+        ? taken.flat()
+        : nextSteps(run, { ...this.options, now: journal.now() });
     const events = steps.length > 0 ? await journal.append(run, steps) : [];
-    if (events && first) {
-      this.#pending.shift();
-      if (first.ends !== undefined) this.#running.delete(first.ends);
-    }
+    for (const { ends } of events ? this.#pending.splice(0, taken.length) : [])
+      if (ends !== undefined) this.#running.delete(ends);
     this.#apply(events ?? (await journal.refresh(run)));
-    return steps.length > 0 || first !== undefined;
+    return steps.length + taken.length > 0;
+  }
+
+  /** The steps of the first that are pending. Several share one write, as long as none can affect another's steps. */
+  #takePending(): RunStep[][] {
+    const taken: RunStep[][] = [];
+    for (const pending of this.#pending) {
+      const steps = pending.steps(this.#run);
+      const isRoutine = steps.every(({ type }) => ROUTINE.has(type));
+      if (isRoutine || taken.length === 0) taken.push(steps);
+      if (!isRoutine) break;
+    }
+    return taken;
   }
 
   #apply(events: RunLogEvent[]): void {

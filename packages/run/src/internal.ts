@@ -20,4 +20,5 @@ export { RUN_LOG_VERSION } from "./state/events.ts";
 export { awaitsApproval } from "./state/requests.ts";
 export { addUsage, branchOfTask } from "./state/state.ts";
 export { isOverBudget, someOf, statusOfRun, uncostedPrograms } from "./state/views.ts";
+export { canBeMadeAgain } from "./workspace/copies.ts";
 export * from "./workspace/index.ts";

@@ -1,5 +1,6 @@
 import type { Repository } from "@squad/git";
 import { parseDuration } from "@squad/hygiene";
+import { givesCost, isProgramName } from "@squad/programs/internal";
 import { openRemoteWorkers } from "@squad/remote/internal";
 import type { Context } from "../context.ts";
 
@@ -16,6 +17,7 @@ export async function remoteWorkersOf(
     repository,
     remote,
     heartbeatTimeout,
+    reports: (program) => (!isProgramName(program) ? "nothing" : givesCost(program) ? "cost" : "tokens"),
     onWarning: context.onWarning,
   });
 }

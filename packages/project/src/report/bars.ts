@@ -31,12 +31,13 @@ export function barsOf(timelines: TeamHistory["timelines"], run: RunFacts | null
 /** `endedAt` is that of its run, or null if that goes on. */
 export function attemptsOf({ id: task, steps }: TaskProgress, endedAt: number | null): Bar[] {
   const bars: Bar[] = [];
-  for (const [place, { state, agent, at }] of steps.entries()) {
+  for (const [place, { state, agent, at, cutAt }] of steps.entries()) {
     const last = bars.at(-1);
     if (state === "failed" && last) last.kind = "failed";
     if (state !== "working" || agent === null) continue;
-    const to = steps[place + 1]?.at;
-    const kind = to === undefined && endedAt !== null ? "interrupted" : last ? "retry" : "working";
+    const to = cutAt ?? steps[place + 1]?.at;
+    const isCut = cutAt !== undefined || (to === undefined && endedAt !== null);
+    const kind = isCut ? "interrupted" : last ? "retry" : "working";
     bars.push({ agent, task, kind, from: at, to: to ?? endedAt ?? Date.now() });
   }
   return bars;

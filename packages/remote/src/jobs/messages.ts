@@ -25,7 +25,8 @@ export interface AttemptJob {
   hasBox: boolean;
 }
 
-export type ToWorker = AttemptJob | { type: "interrupt"; job: string } | { type: "run-ended"; run: string };
+/** `push` asks for a job's work so far. */
+export type ToWorker = AttemptJob | { type: "interrupt" | "push"; job: string } | { type: "run-ended"; run: string };
 
 export interface Delivery {
   type: "result";
@@ -34,6 +35,8 @@ export interface Delivery {
   mayStray: boolean;
   /** Each note for the decisions' inbox, in base64, by its path there. */
   decisions: Record<string, string>;
+  /** Commits that the agent reset away or stashed. They are pushed, and not to be merged. */
+  setAside: string[];
 }
 
 export type Answer = Delivery | { type: "fault"; message: string };
@@ -59,6 +62,7 @@ const SCHEMAS = {
       start: v.nullable(Commit),
     }),
     v.object({ type: v.literal("interrupt"), job: v.string() }),
+    v.object({ type: v.literal("push"), job: v.string() }),
     v.object({ type: v.literal("run-ended"), run: Name }),
   ]),
   answer: v.variant("type", [
@@ -67,6 +71,7 @@ const SCHEMAS = {
       result: v.looseObject({ work: v.nullable(v.object({ commit: Commit, base: Commit })) }),
       mayStray: v.boolean(),
       decisions: v.record(v.string(), v.string()),
+      setAside: v.optional(v.array(Commit), []),
     }),
     v.object({ type: v.literal("fault"), message: v.string() }),
   ]),

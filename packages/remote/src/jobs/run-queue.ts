@@ -37,9 +37,13 @@ export class RunQueue {
     await this.server.boss.send(queue, { text: encode(message) }, { id, retryLimit: 0, expireInSeconds, ...mark });
   }
 
-  /** The attempts that an earlier process of this run sent, and whose ends it did not record. Oldest first. */
-  leftovers(): Promise<(SentJob & { text: string })[]> {
-    const sql = `select id, name as queue, data->>'text' as text from ${SCHEMA}.job where singleton_key = $1`;
+  async has({ id, queue }: SentJob): Promise<boolean> {
+    return (await this.server.boss.getJobById(queue, id)) !== null;
+  }
+
+  /** The attempts that any process of this run has sent, and whose ends it has not recorded. Oldest first. */
+  attempts(): Promise<(SentJob & Pick<JobNews, "state"> & { text: string })[]> {
+    const sql = `select id, name as queue, state::text, data->>'text' as text from ${SCHEMA}.job where singleton_key = $1`;
     return this.server.query(`${sql} order by created_on`, [this.#key]);
   }
 

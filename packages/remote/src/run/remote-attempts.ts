@@ -17,7 +17,7 @@ import { writeDecisions } from "../decisions.ts";
 import { type Answer, type AttemptJob, type Delivery, decode, type Report } from "../jobs/messages.ts";
 import type { RunQueue, SentJob } from "../jobs/run-queue.ts";
 import { keepTrying } from "../keep-trying.ts";
-import { type RunPlace, refOfJob } from "../transport.ts";
+import { besides, type RunPlace, refOfJob } from "../transport.ts";
 import type { Dispatcher } from "./dispatcher.ts";
 import type { RunRefs } from "./run-refs.ts";
 
@@ -66,7 +66,7 @@ export class RemoteAttempts {
 
   async findLeftovers(): Promise<void> {
     const state = this.parts.current();
-    for (const { text, ...job } of await this.parts.queue.leftovers()) {
+    for (const { text, ...job } of await this.parts.queue.attempts()) {
       const sent = decode("toWorker", text) as AttemptJob;
       const { id } = sent.request.task;
       const task = taskOf(state, id);
@@ -174,7 +174,7 @@ export class RemoteAttempts {
   }
 
   async #collect(job: SentJob, answer: Answer | null, request: AttemptRequest, watch: AttemptWatch): Promise<Ended> {
-    const { refs } = this.parts;
+    const { refs, branches } = this.parts;
     const stem = this.#stemOf(request);
     if (answer?.type !== "result") {
       const result = await this.#salvage(job, request, watch.signal);
@@ -184,6 +184,11 @@ export class RemoteAttempts {
     const { work } = answer.result;
     if (work) await refs.patiently(() => refs.fetch(work.commit), watch.signal);
     if (work) await this.#moveBranch(request, work.commit);
+    for (const commit of answer.setAside) {
+      const branch = besides(request.task.branch, commit);
+      await refs.patiently(() => refs.fetch(commit), watch.signal);
+      if (!(await branches.tipOf(branch))) await branches.move(branch, null, commit);
+    }
     writeDecisions(stem, answer.decisions);
     return { ...answer, isAnswer: true };
   }

@@ -6,6 +6,7 @@ import { ABSENT_AFTER_MS, presentAgents } from "../jobs/agents.ts";
 import { type JobServer, openJobServer, requirePostgres } from "../jobs/job-server.ts";
 import { RunQueue } from "../jobs/run-queue.ts";
 import { type RunPlace, Transport } from "../transport.ts";
+import { type Reports, whyUncounted } from "./budget.ts";
 import { Dispatcher } from "./dispatcher.ts";
 import { RemoteAttempts } from "./remote-attempts.ts";
 import { RunRefs } from "./run-refs.ts";
@@ -22,6 +23,7 @@ export interface RemoteWorkersOptions {
   remote: string;
   /** For how many milliseconds a worker may be silent before another goes on with its task. */
   heartbeatTimeout?: number | undefined;
+  reports: Reports;
   onWarning?: ((message: string) => void) | undefined;
 }
 
@@ -29,7 +31,7 @@ export interface RemoteWorkersOptions {
 export async function openRemoteWorkers(
   options: RemoteWorkersOptions,
 ): Promise<RemoteWorkers & { close(): Promise<void> }> {
-  const { store, repository } = options;
+  const { store, repository, reports } = options;
   requirePostgres(store);
   const [transport, branches] = await Promise.all([
     Transport.open(repository, options.remote),
@@ -55,7 +57,7 @@ export async function openRemoteWorkers(
       ),
     restore: (state) => refsOf(state).restore(state).catch(unusable),
     pushBranch: (run) => refsOf(run).pushBranch(run.tip).catch(unusable),
-    join: (state, tools) => joinRun(state, tools, { server, refs: refsOf(state), branches, warn, leaseMs }),
+    join: (state, tools) => joinRun(state, tools, { server, refs: refsOf(state), branches, warn, leaseMs, reports }),
     close: server.close,
   };
 }
@@ -65,19 +67,24 @@ interface Parts {
   refs: RunRefs;
   branches: Branches;
   leaseMs: number;
+  reports: Reports;
   warn(message: string): void;
 }
 
 async function joinRun(
   state: RunState,
   tools: RemoteRunTools,
-  { server, refs, branches, leaseMs, warn }: Parts,
+  { server, refs, branches, leaseMs, reports, warn }: Parts,
 ): Promise<RemoteRun> {
   const run = { name: state.name, branch: state.branch };
   const queue = new RunQueue(server, run.name, leaseMs);
   const dispatcher = new Dispatcher({
     ...{ server, queue, leaseMs, warn },
-    onAgents: (agents): void => tools.onAgents(agents.map(({ name, program }) => ({ name, program }))),
+    onAgents(agents): void {
+      const objections = agents.map((agent) => whyUncounted(agent, state.rules.budget, reports));
+      for (const objection of new Set(objections)) if (objection) warn(objection);
+      tools.onAgents(agents.filter((_, at) => !objections[at]).map(({ name, program }) => ({ name, program })));
+    },
   });
   let latest = state;
   const pushEvery = Math.min(PUSH_EVERY_MS, leaseMs / 2);

@@ -8,6 +8,7 @@ import { JobRun, type JobTools } from "./perform-job.ts";
 export class HeldJobs {
   readonly served: ServedJob[] = [];
   readonly #interrupts = new Map<string, AbortController>();
+  readonly #underWay = new Map<string, JobRun>();
   /** By agent, the end of the last job that it was given. */
   readonly #turns = new Map<string, Promise<void>>();
   /** By run and then agent, the last job: its end, and the branch that it leaves checked out. */
@@ -48,8 +49,9 @@ export class HeldJobs {
       return;
     }
     if (message.type === "interrupt") this.#interrupts.get(message.job)?.abort();
-    else this.#endRun(message.run);
-    this.#track(queue.remove(id));
+    if (message.type === "run-ended") this.#endRun(message.run);
+    const pushed = message.type === "push" && this.#underWay.get(message.job)?.pushSoFar();
+    this.#track(Promise.resolve(pushed).then(() => queue.remove(id)));
   }
 
   /** A job that is no longer this worker's is interrupted. What it has done is still pushed, under its own ref. */
@@ -83,12 +85,15 @@ export class HeldJobs {
     const { task, agent } = job.request;
     try {
       options.onEvent?.({ type: "job-started", run: job.run.name, task: task.id, agent, title: task.title });
-      const served = await new JobRun(id, job, this.tools, signal).perform();
+      const running = new JobRun(id, job, this.tools, signal);
+      this.#underWay.set(id, running);
+      const served = await running.perform();
       this.served.push(served);
       options.onEvent?.({ type: "job-ended", ...served });
       if (previousBranch) this.#track(workspaces.release(previousBranch));
     } finally {
       this.#interrupts.delete(id);
+      this.#underWay.delete(id);
       this.#lastEndAt = performance.now();
       this.#onEnd();
     }

@@ -8,7 +8,8 @@ import { readDecisions } from "../decisions.ts";
 import type { Answer, AttemptJob, Delivery } from "../jobs/messages.ts";
 import type { WorkerQueue } from "../jobs/worker-queue.ts";
 import { keepTrying, pause } from "../keep-trying.ts";
-import { refOfJob, type Transport } from "../transport.ts";
+import { besides, refOfJob, type Transport } from "../transport.ts";
+import { notesForRun } from "./notes.ts";
 import type { ServedJob, ServeOptions } from "./options.ts";
 import { Reporter } from "./reporter.ts";
 import type { Workspaces } from "./workspaces.ts";
@@ -28,6 +29,9 @@ export class JobRun {
   readonly #stem: string;
   readonly #reporter: Reporter;
   #isPushed = false;
+  /** Set while the agent works. */
+  #worktree: AgentWorktree | undefined;
+  #pushing = Promise.resolve();
 
   constructor(
     private readonly id: string,
@@ -96,44 +100,65 @@ export class JobRun {
     );
     const { work } = result;
     if (work) await this.#patiently(() => this.#push(work.commit), `The work is on the branch ${branch}.`);
-    const kept =
-      result.ignored.length > 0 ? [`Its ignored files are kept on ${hostname()}, in ${this.#stem}.ignored`] : [];
-    const notes = [...result.notes, ...kept];
-    return { type: "result", result: { ...result, notes }, mayStray, decisions: readDecisions(this.#stem) };
+    const setAside = result.notes.length > 0 ? await workspaces.setAsideFrom(branch) : [];
+    for (const commit of setAside) {
+      const push = (): Promise<void> => workspaces.push(besides(this.ref, commit), commit);
+      await this.#patiently(push, `It is on the branch ${besides(branch, commit)}.`);
+    }
+    // The run gives what was set aside the names that it would have there.
+    const notes = notesForRun(result, this.#stem).map((note) =>
+      note.replaceAll(`${branch}--`, `${request.task.branch}--`),
+    );
+    return { type: "result", result: { ...result, notes }, mayStray, setAside, decisions: readDecisions(this.#stem) };
   }
 
   /** Whatever the branch holds is pushed, so that the next attempt can go on from it. */
   async #fault(error: unknown): Promise<Answer> {
     const { workspaces, options } = this.tools;
-    const tip = await workspaces.branches.tipOf(workspaces.branchOf(this.ref)).catch(() => null);
-    if (tip) await this.#push(tip).catch(() => {});
+    try {
+      const tip = await workspaces.branches.tipOf(workspaces.branchOf(this.ref));
+      if (tip) await workspaces.pushLeft(this.ref, tip);
+      this.#isPushed ||= tip !== null;
+    } catch {
+      // The branch stays until it is pushed.
+    }
     const message = createMasker({ environment: process.env }).mask(messageOf(error));
     options.onWarning?.(message);
     return { type: "fault", message: `On ${hostname()}: ${message}` };
   }
 
-  /** Pushes the work so far while the agent works. A push that fails is made up for by the next. */
+  /** Does nothing unless the agent is at work. A push that fails is made up for by the next. */
+  pushSoFar(): Promise<void> {
+    const { options, transport } = this.tools;
+    this.#pushing = this.#pushing
+      .then(async () => {
+        const commit = await this.#worktree?.snapshot();
+        if (!commit) return;
+        await this.#push(commit);
+        this.#reporter.add({ type: "pushed", commit });
+      })
+      .catch((error: unknown) =>
+        options.onWarning?.(transport.unusable(error, "The work so far is only on this machine.").message),
+      );
+    return this.#pushing;
+  }
+
   async #work(assignment: Assignment, worktree: AgentWorktree): Promise<WorkResult> {
-    const [{ worker, onWarning }, { pushEvery }] = [this.tools.options, this.job];
+    const { pushEvery } = this.job;
     const done = new AbortController();
-    const pushSoFar = async (): Promise<void> => {
-      for (await pause(pushEvery, done.signal); !done.signal.aborted; await pause(pushEvery, done.signal)) {
-        try {
-          const commit = await worktree.snapshot();
-          if (commit === null) continue;
-          await this.#push(commit);
-          this.#reporter.add({ type: "pushed", commit });
-        } catch (error) {
-          onWarning?.(this.tools.transport.unusable(error, "The work so far is only on this machine.").message);
-        }
-      }
+    const keepPushing = async (): Promise<void> => {
+      for (await pause(pushEvery, done.signal); !done.signal.aborted; await pause(pushEvery, done.signal))
+        await this.pushSoFar();
     };
-    const pushing = pushSoFar();
+    this.#worktree = worktree;
+    void keepPushing();
     try {
-      return await worker.work(assignment);
+      return await this.tools.options.worker.work(assignment);
     } finally {
       done.abort();
-      await pushing;
+      this.#worktree = undefined;
+      // No snapshot may reach the remote after the finished work.
+      await this.#pushing;
     }
   }
 

@@ -31,9 +31,10 @@ export async function serve(options: ServeOptions): Promise<WorkerSummary> {
   const server = await openJobServer(store);
   const stop = new AbortController();
   const ending = AbortSignal.any([stop.signal, ...(options.signal ? [options.signal] : [])]);
-  // Each machine has a login of its own, and so a usage limit of its own.
-  const programOf = (name: string): string => `${worker.programOf?.(name) || "the command"} on ${hostname()}`;
   const agents = [...new Set(options.agents)];
+  // Each machine has a login of its own, and so a usage limit of its own. Two workers' commands may have nothing in common.
+  const programOf = (name: string): string =>
+    `${worker.programOf?.(name) || `the command of ${agents[0]}`} on ${hostname()}`;
   const presence = new Presence(
     server,
     agents.map((name) => ({ name, program: programOf(name) })),

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Branches } from "@squad/git";
 import { listBranchRefs } from "@squad/git/internal";
 import { openWorkspace, type Workspace } from "@squad/run/internal";
-import type { Transport } from "../transport.ts";
+import { besides, type Transport } from "../transport.ts";
 import type { ServeOptions } from "./options.ts";
 
 const REFS = "refs/squad/";
@@ -52,6 +52,30 @@ export class Workspaces {
     this.#pushed.set(this.branchOf(ref), commit);
   }
 
+  /**
+   * For a job that did not end as it should. Its worktree may be lost, and then the work so far that was pushed has more
+   * than its branch. So that stays, or gets a ref of its own.
+   */
+  async pushLeft(ref: string, tip: string): Promise<void> {
+    const { remote } = this.transport;
+    const earlier = (await remote.list(ref)).get(ref);
+    if (earlier) {
+      await remote.fetch([ref]);
+      if (await this.branches.isAncestor(tip, earlier)) return;
+      if (!(await this.branches.isAncestor(earlier, tip)))
+        await this.transport.push({ ref: besides(ref, earlier), commit: earlier });
+    }
+    await this.push(ref, tip);
+  }
+
+  /** The commits that a job's agent reset away or stashed. */
+  async setAsideFrom(branch: string): Promise<string[]> {
+    const refs = await listBranchRefs(this.branches.repository);
+    return refs
+      .filter(({ ref, commit }) => ref === `refs/heads/${besides(branch, commit)}`)
+      .map(({ commit }) => commit);
+  }
+
   /** Saves and pushes what a killed process of this worker left. */
   async recover(): Promise<void> {
     for (const run of existsSync(this.#folder) ? readdirSync(this.#folder) : []) {
@@ -85,7 +109,8 @@ export class Workspaces {
       const tip = tips.get(`refs/heads/${branch}`);
       if (!tip) continue;
       try {
-        if (tip !== this.#pushed.get(branch)) await this.push(REFS + branch.slice(this.#branchFolder.length + 1), tip);
+        if (tip !== this.#pushed.get(branch))
+          await this.pushLeft(REFS + branch.slice(this.#branchFolder.length + 1), tip);
         this.#pushed.delete(branch);
         safe.push(branch);
       } catch (error) {

@@ -1,7 +1,7 @@
 import { Draft } from "./draft.ts";
 import type { RunLogEvent } from "./events.ts";
 import { applyRequest } from "./requests.ts";
-import { addUsage, newTask, type RunState, type TaskProgress } from "./state.ts";
+import { addUsage, newTask, type RunState, type TaskProgress, type TaskStep } from "./state.ts";
 
 const MOST_IDLE_FAILURES = 3;
 
@@ -71,6 +71,7 @@ function applyToRun(draft: Draft, event: Exclude<RunLogEvent, { task: string }>)
       applyRequest(draft, event.request, event.forResume);
       break;
     case "ended":
+      markCutAttempts(draft);
       Object.assign(run, { endedAt: event.at, interrupted: event.interrupted });
       draft.dropBatch();
       // Only a run that was killed has such tasks.
@@ -177,6 +178,7 @@ function applyToTask(draft: Draft, task: TaskProgress, event: Extract<RunLogEven
 /** Whatever the last process had under way goes back a step, and what failed is tried again. */
 function start(draft: Draft, { targets, branch, base, tip, rules, remembered, agents, at }: EventOf<"started">): void {
   const { run } = draft;
+  markCutAttempts(draft);
   draft.dropBatch();
   // A session is of no use to another program.
   const unchanged = run.agents.filter((old) =>
@@ -195,6 +197,23 @@ function start(draft: Draft, { targets, branch, base, tip, rules, remembered, ag
     else if (state === "working" || state === "review") putOff(draft, task);
     else if (state === "failed" || state === "stopped") draft.revive(task);
   }
+}
+
+/** The log hears of a kill only when the run is recovered, which may be days later. */
+function markCutAttempts(draft: Draft): void {
+  const working = draft.run.tasks.filter(({ state }) => state === "working");
+  if (working.length === 0) return;
+  const cutAt = draft.run.tasks.reduce(
+    (last, { state, steps, activity }) =>
+      state === "working" ? Math.max(last, steps.at(-1)?.at ?? 0, activity?.at ?? 0) : Math.max(last, mergedAt(steps)),
+    0,
+  );
+  for (const { id, steps } of working)
+    (draft.task(id) as TaskProgress).steps = steps.with(-1, { ...(steps.at(-1) as TaskStep), cutAt });
+}
+
+function mergedAt(steps: readonly TaskStep[]): number {
+  return steps.findLast(({ state }) => state === "merged")?.at ?? 0;
 }
 
 function putOff(draft: Draft, task: TaskProgress): void {

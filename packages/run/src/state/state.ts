@@ -22,6 +22,8 @@ export interface TaskStep {
   state: TaskState;
   agent: string | null;
   setback?: Setback;
+  /** @internal For an attempt that a kill cut short: the run's last sign of life before that. */
+  cutAt?: number;
 }
 
 export interface TaskProgress extends TaskDefinition {

@@ -14,6 +14,10 @@ const DEPENDENCIES =
   /(^|\/)(node_modules|\.?venv|site-packages|__pycache__|\.[\w-]*cache|\.(git|tox|gradle|turbo|next))\//;
 const BUILT = /(^|\/)(dist|build|out|target|obj|vendor|coverage)\/|\.(log|pyc|o|class|map|tsbuildinfo)$/;
 
+export function canBeMadeAgain(path: string): boolean {
+  return DEPENDENCIES.test(path) || BUILT.test(path);
+}
+
 /** Whether a task declares a path, which is from the top of the working tree. */
 export function declaredBy(context: WorkspaceContext, { files }: TaskPlace): (path: string) => boolean {
   const declared = files.filter(Boolean).map((file) => fold(posix.normalize(file)).replace(/\/$/, ""));
