@@ -1,3 +1,4 @@
+import { truncateSync } from "node:fs";
 import { readBeads } from "@squad/registry";
 import { expect, test } from "vitest";
 import { tempProject } from "#testing";
@@ -61,6 +62,16 @@ test.each([
 
 test("refuses a line over 10 MB", async () => {
   await expect(read(lines({ id: "a", title: "é".repeat(5.1 * 1024 * 1024) }))).rejects.toThrow(/line 1: .*10 MB/);
+});
+
+test("refuses a line of any size without reading all of it", async () => {
+  const file = tempProject({ "issues.jsonl": clean }, { git: false }).path("issues.jsonl");
+  truncateSync(file, 600 * 1024 * 1024);
+  await expect(readBeads(file)).rejects.toThrow(/line 3: .*10 MB/);
+});
+
+test("counts a CRLF as one line's end, wherever it falls in a large file", async () => {
+  await expect(read(` ${"\r\n".repeat(600_000)}[1]`)).rejects.toThrow("line 600001:");
 });
 
 test("says when there is no such file", async () => {

@@ -1,10 +1,11 @@
 import {
   findNodeAtLocation,
   type JSONPath,
+  type JSONVisitor,
   type Node,
-  type ParseError,
   parseTree,
   printParseErrorCode,
+  visit,
 } from "jsonc-parser";
 import * as v from "valibot";
 import { linesOf, type Mark, type ReadFile, SourceError, textAt } from "./task-source.ts";
@@ -35,16 +36,18 @@ function asText(value: unknown): string {
 }
 
 export function parseJson(path: string, read: ReadFile, text: string = textAt(read, path)): JsonFile {
-  const lineAtOffset = (offset: number): number => linesOf(text.slice(0, offset)).length;
   let value: unknown;
   let tree: Node | undefined;
-  const errors: ParseError[] = [];
-  const nodeAt = (place: JSONPath): Node | undefined => {
+  const lineAtOffset = (offset: number): number => linesOf(text.slice(0, offset)).length;
+  function ifNotTooDeep<T>(parse: () => T): T {
     try {
-      tree ??= parseTree(text, errors, { disallowComments: true });
+      return parse();
     } catch {
       throw new SourceError("bad-input", `${path} is nested too deeply to be a task list.`);
     }
+  }
+  const nodeAt = (place: JSONPath): Node | undefined => {
+    tree ??= ifNotTooDeep(() => parseTree(text));
     return tree && findNodeAtLocation(tree, place);
   };
   const lineAt = (place: JSONPath): number => {
@@ -54,17 +57,10 @@ export function parseJson(path: string, read: ReadFile, text: string = textAt(re
   try {
     value = JSON.parse(text);
   } catch {
-    nodeAt([]);
-    const [fault] = errors;
-    const cause = fault
-      ? printParseErrorCode(fault.error)
-          .replace(/\B[A-Z]/g, " $&")
-          .toLowerCase()
-      : "no value";
-    const place = `${path}:${lineAtOffset(fault?.offset ?? 0)}`;
+    const { cause, offset } = ifNotTooDeep(() => firstFault(text));
     throw new SourceError(
       "bad-input",
-      `${place}: This is not valid JSON (${text.trim() ? cause : "it is empty"}). Mend it there.`,
+      `${path}:${lineAtOffset(offset)}: This is not valid JSON (${text.trim() ? cause : "it is empty"}). Mend it there.`,
     );
   }
   return {
@@ -74,6 +70,7 @@ export function parseJson(path: string, read: ReadFile, text: string = textAt(re
       const result = v.safeParse(
         schema,
         place.reduce((at: unknown, key) => Object(at)[key], value),
+        { abortEarly: true },
       );
       if (result.success) return result.output;
       const [{ path: inner = [], expected }] = result.issues;
@@ -85,7 +82,7 @@ export function parseJson(path: string, read: ReadFile, text: string = textAt(re
           : `must be of type ${expected}`;
       throw new SourceError(
         "bad-input",
-        `${path}:${lineAt(where)}: ${where.join(".") || "The file"} ${cause}. Mend it there.`,
+        `${path}:${lineAtOffset(ifNotTooDeep(() => offsetNear(text, where)))}: ${where.join(".") || "The file"} ${cause}. Mend it there.`,
       );
     },
     mark(place, field, done, isNeeded): Mark[] {
@@ -99,6 +96,34 @@ export function parseJson(path: string, read: ReadFile, text: string = textAt(re
       return [{ path, key: `new ${key}`, start: end, end, done: `,${space}"${field}": ${written}` }];
     },
   };
+}
+
+// These two build no tree, which for a file of nothing but faults would take a hundred times its size in memory.
+
+function firstFault(text: string): { cause: string; offset: number } {
+  let fault: { cause: string; offset: number } | undefined;
+  const onError: JSONVisitor["onError"] = (code, offset) => {
+    fault ??= {
+      cause: printParseErrorCode(code)
+        .replace(/\B[A-Z]/g, " $&")
+        .toLowerCase(),
+      offset,
+    };
+  };
+  visit(text, { onError }, { disallowComments: true });
+  return fault ?? { cause: "no value", offset: 0 };
+}
+
+/** Where the value at `place` starts, or else the innermost one around it. */
+function offsetNear(text: string, place: JSONPath): number {
+  let found = 0;
+  function enter(offset: number, _length: number, _line: number, _column: number, pathOf: () => JSONPath): boolean {
+    const isOnTheWay = pathOf().every((key, depth) => key === place[depth]);
+    if (isOnTheWay) found = offset;
+    return isOnTheWay;
+  }
+  visit(text, { onObjectBegin: enter, onArrayBegin: enter, onLiteralValue: (_, ...where) => void enter(...where) });
+  return found;
 }
 
 /** Each part that is not empty, under its heading. */

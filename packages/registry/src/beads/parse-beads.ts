@@ -1,8 +1,8 @@
-import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import * as v from "valibot";
 import { RegistryError } from "../registry-error.ts";
 import type { Bead, BeadsFile } from "./bead.ts";
 import { compareTimes } from "./compare-times.ts";
+import { readLines } from "./read-lines.ts";
 
 const MAX_LINE_BYTES = 10 * 1024 * 1024;
 const MEND = "Mend or remove that line, or export the file again.";
@@ -37,33 +37,36 @@ const IssueLine = v.object({
   comments: v.nullish(v.array(v.object({ text }))),
 });
 
-/** Reads the bytes of an `issues.jsonl`. `file` only names it in errors. */
-export function parseBeads(bytes: Uint8Array, file: string): BeadsFile {
+export async function parseBeads(file: string): Promise<BeadsFile> {
   const issues = new Map<string, Bead>();
   const others: Record<string, unknown>[] = [];
-  for (const [index, line] of legacyHookDecode(bytes)
-    .split(/\r\n?|\n/)
-    .entries()) {
-    const broken = (cause: string, fix = MEND): RegistryError =>
-      new RegistryError("beads-invalid", `${file}, line ${index + 1}: ${cause}. ${fix}`);
-    const record = parseLine(line.trim(), broken);
-    if (!record) continue;
-    if (!isIssue(record)) {
-      others.push(record);
-      continue;
+  let number = 0;
+  const broken: Broken = (cause, fix = MEND) =>
+    new RegistryError("beads-invalid", `${file}, line ${number}: ${cause}. ${fix}`);
+  for await (const lines of readLines(file, MAX_LINE_BYTES)) {
+    for (const line of lines) {
+      number++;
+      const record = parseLine(line, broken);
+      if (!record) continue;
+      if (!isIssue(record)) {
+        others.push(record);
+        continue;
+      }
+      const bead = toBead(record, broken);
+      const rival = issues.get(bead.id);
+      if (!rival || compareTimes(bead.updated_at, rival.updated_at) >= 0) issues.set(bead.id, bead);
     }
-    const bead = toBead(record, broken);
-    const rival = issues.get(bead.id);
-    if (!rival || compareTimes(bead.updated_at, rival.updated_at) >= 0) issues.set(bead.id, bead);
   }
   return { issues: [...issues.values()], others };
 }
 
 type Broken = (cause: string, fix?: string) => RegistryError;
 
-function parseLine(line: string, broken: Broken): Record<string, unknown> | null {
+function parseLine(written: string, broken: Broken): Record<string, unknown> | null {
+  if (Buffer.byteLength(written) > MAX_LINE_BYTES)
+    throw broken("it is over the limit of 10 MB", "Shorten or remove it.");
+  const line = written.trim();
   if (line === "") return null;
-  if (Buffer.byteLength(line) > MAX_LINE_BYTES) throw broken("it is over the limit of 10 MB", "Shorten or remove it.");
   if (/^(<{7}|={7}|>{7}|\|{7})/.test(line)) throw broken("it is a merge conflict marker", "Resolve the conflict.");
   let record: unknown;
   try {
