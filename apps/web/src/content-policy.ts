@@ -13,6 +13,6 @@ export function contentPolicy(script: string, style: string, ...more: string[]):
   ].join("; ");
 }
 
-export function hashOf(text: string): string {
-  return `sha256-${createHash("sha256").update(text).digest("base64")}`;
+export function hashOf(content: string | Uint8Array): string {
+  return `sha256-${createHash("sha256").update(content).digest("base64")}`;
 }

@@ -1,5 +1,5 @@
 import { existsSync, lstatSync } from "node:fs";
-import { asUtf8, memoize } from "@squad/formats/internal";
+import { asUtf8, memoize, type Outline } from "@squad/formats/internal";
 import { type FileStatus, readStatus } from "@squad/git";
 import type { SpecRecord } from "@squad/registry";
 import { type BundleFile, type Bundles, fallbackTitle, findBundles, listBundle } from "./bundles.ts";
@@ -34,6 +34,7 @@ export class Survey {
   private foundBundles: Bundles | undefined;
   private loadedHistory: Promise<History> | undefined;
   private loadedOutlines: Promise<OutlinedSpec[]> | undefined;
+  private outlinesByPath: Promise<Map<string, Outline>> | undefined;
   /** A path as the disk spells it, whatever its case. */
   readonly spelling: (path: string) => string | null;
 
@@ -62,8 +63,9 @@ export class Survey {
       ]);
       const survey = new Survey(workspace, roots, scanned, await statuses, sets);
       if (!loader) return survey;
-      // Only this thread can compare, so it does that first, while the others parse.
+      // Only this thread can compare and read the history, so it does that first, while the others parse.
       if (copies) await survey.copies(workspace.settings.threshold);
+      if (everywhere) await survey.history();
       survey.loadedOutlines = Promise.resolve(await loader.load(survey.specs));
       return survey;
     } finally {
@@ -111,7 +113,7 @@ export class Survey {
   /** Whether there is a file or folder at a path, in that very case. */
   readonly exists = memoize(
     (path: string): boolean =>
-      existsSync(`${this.workspace.root}/${path}`) && this.spelling(path) === path.split("/").filter(Boolean).join("/"),
+      this.spelling(path) === path.split("/").filter(Boolean).join("/") && existsSync(`${this.workspace.root}/${path}`),
   );
 
   /** Whether a file or a symlink is where a folder is needed. */
@@ -138,8 +140,12 @@ export class Survey {
     return this.loadedOutlines;
   }
 
-  outlinesIfLoaded(): Promise<OutlinedSpec[]> | undefined {
-    return this.loadedOutlines;
+  /** By path. */
+  outlinesIfLoaded(): Promise<Map<string, Outline>> | undefined {
+    this.outlinesByPath ??= this.loadedOutlines?.then(
+      (specs) => new Map(specs.map(({ path, outline }) => [path, outline])),
+    );
+    return this.outlinesByPath;
   }
 
   history(): Promise<History> {

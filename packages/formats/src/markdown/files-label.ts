@@ -35,8 +35,8 @@ export function classifyLabel(label: string): "changes" | "reading" | null {
   return others.length < parts.length && others.every((word) => CHANGE_WORDS.has(word)) ? "changes" : null;
 }
 
-/** False only if no heading or label of a whole text is one of changes. It is quicker than parsing the text. */
-export function mayHaveChangesLabel(text: string): boolean {
+/** An offset before whose block no heading or label is one of changes. Finding it is quicker than parsing the text. */
+export function firstChangesLabel(text: string): number | null {
   const starts = /(?:files?|where|affected)(?![a-z])/gi;
   for (let match = starts.exec(text); match; match = starts.exec(text)) {
     // Most are in a sentence, which the next word shows.
@@ -51,9 +51,9 @@ export function mayHaveChangesLabel(text: string): boolean {
         .slice(lineStart)
         .replace(/^.*\)/, "")
         .match(/\p{L}+/gu) ?? [];
-    if (words.slice(lineStart === 0 && from > 0 ? 1 : 0).every(isLabelWord)) return true;
+    if (words.slice(lineStart === 0 && from > 0 ? 1 : 0).every(isLabelWord)) return match.index;
   }
-  return false;
+  return null;
 }
 
 function isLabelWord(word: string): boolean {

@@ -10,15 +10,16 @@ export class Markdown {
   private readonly tree: Tree;
   private lineStarts: number[] | undefined;
 
-  /** With `onlyLinksAndBoxes`, which is much quicker, the tree may lack any other part of the text. */
+  /** Before the block at `wholeFrom`, the tree may lack all but links and boxes, which is much quicker. */
   constructor(
     readonly text: string,
     bodyStart: number,
-    { onlyLinksAndBoxes = false } = {},
+    { wholeFrom = 0 } = {},
   ) {
     const body = asParsed(text.slice(bodyStart));
+    const needed = wholeFrom > bodyStart ? blankPlainPassages(body, wholeFrom - bodyStart) : body;
     // Front matter is blanked rather than cut, so that every offset holds.
-    this.tree = markdownParser.parse(" ".repeat(bodyStart) + (onlyLinksAndBoxes ? blankPlainPassages(body) : body));
+    this.tree = markdownParser.parse(" ".repeat(bodyStart) + withPlainTableRules(needed));
   }
 
   /** The top-level blocks. */
@@ -95,8 +96,11 @@ function asParsed(text: string): string {
   let body = text.startsWith("\ufeff") ? ` ${text.slice(1)}` : text;
   if (body.includes("\r")) body = body.replaceAll("\r\n", " \n").replaceAll("\r", "\n");
   // `[^1]: text` is a footnote, though it has the shape of a link definition.
-  if (body.includes("[^")) body = body.replace(/(\[\^[^[\]\n]*\]):/g, "$1 ");
-  // The parser misses a table whose rule ends in spaces, so they change places with its last bar.
+  return body.includes("[^") ? body.replace(/(\[\^[^[\]\n]*\]):/g, "$1 ") : body;
+}
+
+/** The parser misses a table whose rule ends in spaces, so they change places with its last bar. */
+function withPlainTableRules(body: string): string {
   return body.includes("|") ? body.replace(/\|(?<=[-: ].)([ \t]+)$/gm, "$1|") : body;
 }
 

@@ -58,6 +58,7 @@ export function readOutline(text: string, { brief = false } = {}): Outline {
     keep: asksToBeKept(frontMatter),
     depends: dependsOn.length > 0,
     ...readMarks(brief ? "" : text, read),
+    ...(brief && text.includes("\ufffd") && { garbled: true }),
   };
 }
 

@@ -5,15 +5,16 @@ const SIGNS = ["[", "<", "```", "~~~"];
 
 /**
  * The text with a filler for each passage that holds no link or box and cannot change how another is parsed. A passage
- * runs from one unindented line that follows an empty line to the next, where every list and quote ends.
+ * runs from one unindented line that follows an empty line to the next, where every list and quote ends. The passage
+ * at `wholeFrom` and all after it are kept.
  */
-export function blankPlainPassages(text: string): string {
+export function blankPlainPassages(text: string, wholeFrom: number): string {
   // Carriage returns have become spaces.
   const gap = text.includes("\n\n") ? "\n\n" : "\n \n";
   const signs = text.includes("<") ? [...SIGNS, ">"] : SIGNS;
   const places = signs.map((sign) => text.indexOf(sign));
   const nextSign = (from: number): number => {
-    let first = text.length;
+    let first = Math.max(from, wholeFrom);
     for (let index = 0; index < signs.length; index++) {
       let at = places[index] as number;
       if (at >= 0 && at < from) at = places[index] = text.indexOf(signs[index] as string, from);
@@ -28,7 +29,7 @@ export function blankPlainPassages(text: string): string {
   for (let sign = nextSign(0); sign < text.length; sign = nextSign(done)) {
     let before = text.lastIndexOf(gap, sign);
     while (before > done && !startsPassage(before)) before = text.lastIndexOf(gap, before - 1);
-    let after = text.indexOf(gap, sign);
+    let after = sign < wholeFrom ? text.indexOf(gap, sign) : -1;
     while (after >= 0 && !startsPassage(after)) after = text.indexOf(gap, after + 1);
     const [start, end] = [Math.max(before, done), after < 0 ? text.length : after + gap.length];
     result += filler(start - done) + text.slice(start, end);

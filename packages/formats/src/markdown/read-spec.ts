@@ -1,6 +1,6 @@
 import { type Box, readBoxes } from "./boxes.ts";
 import { readDeclaredFiles } from "./declared-files.ts";
-import { mayHaveChangesLabel } from "./files-label.ts";
+import { firstChangesLabel } from "./files-label.ts";
 import { dependenciesOf, type FrontMatter, readFrontMatter } from "./front-matter.ts";
 import { type Address, findAddresses, type Link, linksAt } from "./links.ts";
 import { Markdown } from "./markdown.ts";
@@ -26,13 +26,13 @@ export function readSpec(text: string): SpecContent {
 /** With what it was read from, for a reader that needs more of its links. The tree may hold only links and boxes. */
 export function parseSpec(text: string): { content: SpecContent; markdown: Markdown; addresses: Address[] } {
   const { frontMatter, bodyStart } = readFrontMatter(text);
-  const mayDeclare = mayHaveChangesLabel(text);
-  const markdown = new Markdown(text, bodyStart, { onlyLinksAndBoxes: !mayDeclare });
+  const label = firstChangesLabel(text);
+  const markdown = new Markdown(text, bodyStart, { wholeFrom: label ?? text.length });
   const addresses = findAddresses(markdown);
   const content: SpecContent = {
     title: readTitle(text, frontMatter, bodyStart),
     frontMatter,
-    files: mayDeclare ? readDeclaredFiles(markdown) : [],
+    files: label === null ? [] : readDeclaredFiles(markdown),
     dependsOn: dependenciesOf(frontMatter),
     links: linksAt(markdown, addresses),
     boxes: readBoxes(markdown),

@@ -21,7 +21,11 @@ export async function loadCopyFacts(
   const known = await loadKnown(survey, copied, await linkTasks(survey, links));
   const ranked = known.specs.filter(({ path }) => rankOf(path) !== null);
   const references = await findReferences(survey, [...ranked.map((spec) => spec.path), ...known.bundles.keys()]);
-  const decodes = memoize((path: string) => canRewrite(root, path));
+  const outlines = await survey.outlinesIfLoaded();
+  const decodes = memoize((path: string) => {
+    const outline = outlines?.get(path);
+    return (outline !== undefined && !outline.garbled) || canRewrite(root, path);
+  });
   const fingerprints = new Map<string, string | null>();
   for (const { others, pinned } of known.bundles.values()) {
     for (const { path } of pinned ? [] : others) fingerprints.set(path, fingerprint(root, path));

@@ -2,7 +2,8 @@ import { decode } from "@squad/formats/internal";
 import { byPath } from "@squad/paths";
 import type { GitStatus } from "@squad/registry";
 import * as v from "valibot";
-import { readScanned } from "../files.ts";
+import { cached } from "../cache.ts";
+import { readScanned, sha256 } from "../files.ts";
 import { type Plan, unapplied } from "../plan.ts";
 import { compileGiven } from "../protection/given-globs.ts";
 import { compileGlob } from "../protection/globs.ts";
@@ -65,12 +66,13 @@ export async function planDuplicateFix(survey: Survey, options: DuplicateFixOpti
   const copies = await survey.copies(checkThreshold(threshold));
   const facts = await loadCopyFacts(survey, copies, links, rules);
   const choice = chooseCopies(facts, rules);
+  const uniqueLines = await loadUniqueLines(survey, choice.matches);
   const remove: SpareCopy[] = [
-    ...choice.matches.map((match) => ({
+    ...choice.matches.map((match, index) => ({
       path: match.copy.path,
       keep: match.keeper.path,
       similarity: match.similarity,
-      uniqueLines: countUniqueLines(survey, match),
+      uniqueLines: uniqueLines[index] ?? 0,
       linkedTasks: match.copy.linkedTasks,
       gitStatus: match.copy.gitStatus,
     })),
@@ -103,6 +105,14 @@ function warnIfKeepersAreIgnored({ workspace }: Survey, matches: Match[]): void 
     if (keeper.gitStatus !== "ignored" || !["tracked", "modified"].includes(copy.gitStatus)) continue;
     workspace.warn(`Git ignores ${keeper.path}, which replaces ${copy.path}. Keep it in git with "git add --force".`);
   }
+}
+
+async function loadUniqueLines(survey: Survey, matches: Match[]): Promise<number[]> {
+  if (matches.every(({ identical }) => identical)) return [];
+  const texts = matches.map(({ copy, keeper }) => [copy, keeper].map(({ path }) => survey.spec(path)?.sha256));
+  return cached(survey.workspace.store, "unique-lines-1", sha256(texts.join()), async () =>
+    matches.map((match) => countUniqueLines(survey, match)),
+  );
 }
 
 function countUniqueLines(survey: Survey, { copy, keeper, identical }: Match): number {

@@ -30,7 +30,7 @@ export async function loadKnown(survey: Survey, chosen: SpecRecord[], linked: Li
   const changedAt = await survey.dates();
   const isScanned = within(survey.roots.scanned);
   const textOf = (spec: SpecRecord): string => decode(readScanned(workspace.root, spec));
-  const kept = new Map((await survey.outlinesIfLoaded())?.map(({ path, outline }) => [path, outline.keep]));
+  const outlines = await survey.outlinesIfLoaded();
   const describe = (spec: SpecRecord, bundle: string | null, unfinished: boolean): KnownSpec => ({
     path: spec.path,
     bundle,
@@ -38,7 +38,7 @@ export async function loadKnown(survey: Survey, chosen: SpecRecord[], linked: Li
     gitStatus: spec.gitStatus,
     linkedTasks: linked.get(spec.path)?.map((link) => link.task) ?? [],
     archived: spec.lifecycle === "completed",
-    keep: kept.get(spec.path) ?? asksToBeKept(readFrontMatter(textOf(spec)).frontMatter),
+    keep: outlines?.get(spec.path)?.keep ?? asksToBeKept(readFrontMatter(textOf(spec)).frontMatter),
     unfinished,
     standing: false,
   });

@@ -14,7 +14,7 @@ import { type Repository, readStatus } from "@squad/git";
 import { compareText, folderOf, foldersAbove, inFolder, isWithin, projectPath } from "@squad/paths";
 import { isAbsence } from "../files.ts";
 import { within } from "../scan/roots.ts";
-import { gitStatusOf } from "../scan/scan.ts";
+import { gitStatusOf, skipUnreadable } from "../scan/scan.ts";
 import { walk } from "../scan/walk.ts";
 import type { Survey } from "../survey.ts";
 import { visitEach, type Workspace } from "../workspace.ts";
@@ -73,10 +73,8 @@ async function searchProject(survey: Survey): Promise<Reference[]> {
     exists: survey.exists,
   };
   const inRoots = within([...roots.standing, ...roots.scanned]);
-  const { files, symlinks } = walk(workspace, [""], (cause) =>
-    workspace.warn(`${cause} Nothing in it protects a spec.`),
-  );
-  const outlines = new Map((await survey.outlinesIfLoaded())?.map(({ path, outline }) => [path, outline]));
+  const { files, symlinks } = survey.scanned.everything ?? walk(workspace, [""], skipUnreadable(workspace));
+  const outlines = await survey.outlinesIfLoaded();
   const mayName = namingTest(survey);
   const leadsToTargetFrom = memoize((folder: string) =>
     memoize((link: string) => leadsToTarget(inFolder(folder, "_"), link, lookup)),
@@ -84,12 +82,12 @@ async function searchProject(survey: Survey): Promise<Reference[]> {
   const memory = await ReferenceMemory.open(survey, [everything, [...roots.aliases], files, symlinks]);
   const found: Reference[][] = symlinks.map((symlink) => symlinkReferences(workspace.root, symlink, lookup));
   await visitEach(workspace, "Looking for references", files, (path) => {
+    const outline = outlines?.get(path);
+    const written = outline?.links.map(([target]) => target);
+    if (outline && !mayName(outline) && !written?.some((link) => leadsToTargetFrom(folderOf(path))(link))) return;
     const isTracked = !["untracked", "ignored"].includes(gitStatusOf(path, statuses));
     const mentions = isTracked || (hasSpecName(path) && inRoots(path));
     if (isWithin(".beads", path) || !(mentions || isMarkdown(path))) return;
-    const outline = outlines.get(path);
-    const written = outline?.links.map(([target]) => target);
-    if (outline && !mayName(outline) && !written?.some((link) => leadsToTargetFrom(folderOf(path))(link))) return;
     const read = (): Reference[] | null => {
       const text = readText(workspace, path);
       return text === null ? null : readReferences(path, text, lookup, mentions, written);

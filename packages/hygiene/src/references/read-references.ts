@@ -62,7 +62,7 @@ export function leadsToTarget(from: string, written: string, lookup: Lookup): bo
 }
 
 export function linksIn(text: string): Link[] {
-  return readLinks(new Markdown(text, readFrontMatter(text).bodyStart, { onlyLinksAndBoxes: true }));
+  return readLinks(new Markdown(text, readFrontMatter(text).bodyStart, { wholeFrom: text.length }));
 }
 
 function reachedBy(path: string, { targets, folders, exists }: Lookup): string[] {

@@ -8,7 +8,7 @@ import { visitEach, type Workspace } from "../workspace.ts";
 import { findMoves } from "./moves.ts";
 import { type OnRead, readRecord } from "./read-record.ts";
 import { noSpecsFolder, type Roots, within } from "./roots.ts";
-import { walk } from "./walk.ts";
+import { type Walked, walk } from "./walk.ts";
 
 export interface ScanResult {
   scanned: number;
@@ -25,6 +25,8 @@ export interface Scanned {
   specs: SpecRecord[];
   missing: SpecRecord[];
   result: ScanResult;
+  /** All that the project holds, if the whole of it was scanned. */
+  everything: Walked | null;
 }
 
 interface ScanSteps {
@@ -39,7 +41,8 @@ export async function scan(workspace: Workspace, roots: Roots, steps: ScanSteps)
   const { root, store } = workspace;
   const now = Date.now();
   const stored = new Map((await store.records()).map((record) => [record.path, record]));
-  const { files } = walk(workspace, roots.scanned, roots.everywhere ? skipUnreadable(workspace) : undefined);
+  const walked = walk(workspace, roots.scanned, roots.everywhere ? skipUnreadable(workspace) : undefined);
+  const { files } = walked;
   const [isStanding, known] = [within(roots.standing), roots.everywhere ? await steps.statuses : null];
   const isWanted = (path: string): boolean =>
     hasSpecName(path) && (!known || isStanding(path) || gitStatusOf(path, known) !== "ignored");
@@ -51,11 +54,9 @@ export async function scan(workspace: Workspace, roots: Roots, steps: ScanSteps)
   });
   if (steps.statuses) specs = withStatuses(specs, await steps.statuses);
 
-  // A spec that was skipped is still there, and keeps its record.
-  const present = new Set(files);
-  const unseen = [...stored.values()].filter((record) => !present.has(record.path));
-  const isCovered = within(roots.covered);
   const added = specs.filter((spec) => !stored.has(spec.path));
+  const unseen = specs.length - added.length === stored.size ? [] : notAmong(files, stored);
+  const isCovered = within(roots.covered);
   const move = findMoves(unseen, added, (path) => isCovered(path) || !existsSync(join(root, path)));
   const origins = new Map(move.map(({ from, to }) => [to, stored.get(from)]));
   const moved = new Set(move.map(({ from }) => from));
@@ -81,11 +82,17 @@ export async function scan(workspace: Workspace, roots: Roots, steps: ScanSteps)
     else if (record !== stored.get(record.path)) update.put.push(record);
   }
   await store.update(update);
-  return { specs, missing: steps.purge ? [] : missing, result };
+  return { specs, missing: steps.purge ? [] : missing, result, everything: roots.everywhere ? walked : null };
 }
 
-function skipUnreadable({ warn }: Workspace): (cause: string) => void {
+export function skipUnreadable({ warn }: Workspace): (cause: string) => void {
   return (cause) => warn(`${cause} Nothing in it protects a spec.`);
+}
+
+/** A spec that was skipped is still there, and keeps its record. */
+function notAmong(files: string[], stored: Map<string, SpecRecord>): SpecRecord[] {
+  const present = new Set(files);
+  return [...stored.values()].filter((record) => !present.has(record.path));
 }
 
 function withStatuses(specs: SpecRecord[], statuses: Map<string, FileStatus> | null): SpecRecord[] {

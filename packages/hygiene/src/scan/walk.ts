@@ -5,7 +5,7 @@ import { isAbsence } from "../files.ts";
 import { HygieneError } from "../hygiene-error.ts";
 import type { Workspace } from "../workspace.ts";
 
-interface Walked {
+export interface Walked {
   files: string[];
   symlinks: string[];
 }

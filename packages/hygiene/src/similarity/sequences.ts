@@ -50,23 +50,27 @@ function combine(hashes: Int32Array, tokens: number): Int32Array {
 function hashTokens(bytes: Buffer, seed: number, folded: boolean): number {
   const length = bytes.length;
   if (scratch.length <= length) scratch = new Int32Array(length + 1);
+  // V8 checks a module's variable at each use, and adds in floating point unless told otherwise by `| 0`.
   const tokens = scratch;
+  const ascii = ASCII;
+  const start = seed | 0;
   let count = 0;
-  let hash = seed;
+  let hash = start;
   let inWord = 0;
   for (let at = 0; at < length; ) {
-    const byte = bytes[at] as number;
-    if (byte < 0x80) {
-      // Masks stand in for branches, since where a word ends cannot be predicted.
-      const letter = ASCII[byte] as number;
+    // This loop calls nothing that could move the arrays, and masks stand in for branches: words end unpredictably.
+    for (; at < length; at = (at + 1) | 0) {
+      const byte = bytes[at] as number;
+      if (byte >= 0x80) break;
+      const letter = ascii[byte] as number;
       const isLetter = (0 - letter) >> 31;
       tokens[count] = hash;
-      count += inWord & ~isLetter;
-      hash = (step(hash, letter) & isLetter) | (seed & ~isLetter);
+      count = (count + (inWord & ~isLetter)) | 0;
+      hash = (step(hash, letter) & isLetter) | (start & ~isLetter);
       inWord = isLetter & 1;
-      at++;
-      continue;
     }
+    if (at === length) break;
+    const byte = bytes[at] as number;
     const size = Math.clz32(~byte << 24);
     let code = byte & (0x7f >> size);
     for (const end = at++ + size; at < end; at++) code = (code << 6) | ((bytes[at] as number) & 0x3f);
@@ -82,9 +86,9 @@ function hashTokens(bytes: Buffer, seed: number, folded: boolean): number {
     }
     tokens[count] = hash;
     count += inWord;
-    hash = seed;
+    hash = start;
     inWord = 0;
-    if (kind === A_TOKEN_ALONE) tokens[count++] = step(seed, code);
+    if (kind === A_TOKEN_ALONE) tokens[count++] = step(start, code);
   }
   tokens[count] = hash;
   return count + inWord;

@@ -29,7 +29,7 @@ export function fileInTheWay({ root }: Project, { file, typed, force }: Destinat
   if (!lstatSync(file, { throwIfNoEntry: false })) return null;
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats?.isFile()) throw new UsageError(`${typed} is not a regular file, nor a link to one. Name another.`);
-  if (stats.size === 0 || (stats.size <= LARGEST_REPORT && isUntouchedReport(readFileSync(file, "utf8")))) return null;
+  if (stats.size === 0 || (stats.size <= LARGEST_REPORT && isUntouchedReport(readFileSync(file)))) return null;
   const path = projectPath(root, realpathSync(file));
   if (force && path) return path;
   const fix = path
@@ -39,7 +39,7 @@ export function fileInTheWay({ root }: Project, { file, typed, force }: Destinat
 }
 
 /** Gives the operation that brings back the file that was replaced, if it was not a report. */
-export async function writePage(project: Project, destination: Destination, content: string): Promise<string | null> {
+export async function writePage(project: Project, destination: Destination, content: Buffer): Promise<string | null> {
   const path = fileInTheWay(project, destination);
   if (!path) {
     mkdirSync(dirname(destination.file), { recursive: true });
