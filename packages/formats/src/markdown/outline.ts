@@ -3,6 +3,7 @@ import { type Marks, readMarks } from "../assess/signs.ts";
 import { groupBy } from "../collections.ts";
 import { type AnchorLink, anchorLinksAt, readAnchors } from "./anchors.ts";
 import { asksToBeKept, textOf } from "./front-matter.ts";
+import type { Link } from "./links.ts";
 import { countOpenBoxes } from "./open-boxes.ts";
 import { lastWordsOfPages } from "./page-names.ts";
 import { parseSpec } from "./read-spec.ts";
@@ -13,6 +14,8 @@ export type OnLine = [string, number];
 /** What the checks need of a spec's text, small enough to store for every spec. */
 export interface Outline extends Marks {
   links: OnLine[];
+  /** The text's length, and for each link where its path starts and ends and where its label does. */
+  linkPlaces?: number[];
   anchorLinks: AnchorLink[];
   /** It links to `file:///…` or to a Windows drive. */
   localAddresses?: true;
@@ -42,10 +45,14 @@ const REMOVAL = /\b(delet|remov|renam|mov|drop|replac|deprecat)(e|ed|es|ing|al|i
 export function readOutline(text: string, { brief = false } = {}): Outline {
   const { content: read, markdown, addresses } = parseSpec(text);
   const { frontMatter, links, files, boxes, dependsOn } = read;
-  const pages = brief ? null : lastWordsOfPages(text);
+  const pages = brief ? null : lastWordsOfPages(text, links);
   const anchorLinks = anchorLinksAt(markdown, addresses);
   return {
     links: links.map(({ target, line }) => [target, line]),
+    // Texts that differ only in their line endings share an outline, though not their offsets.
+    ...(!brief &&
+      links.length > 0 &&
+      !text.includes("\r") && { linkPlaces: [text.length, ...links.flatMap(placesOf)] }),
     anchorLinks,
     ...(addresses.some(({ start }) => LOCAL_ADDRESS.test(text.slice(start, start + 8))) && { localAddresses: true }),
     ...(anchorLinks.some(([file]) => file === "") && { anchors: readAnchors(text).join("\n") }),
@@ -60,6 +67,19 @@ export function readOutline(text: string, { brief = false } = {}): Outline {
     ...readMarks(brief ? "" : text, read),
     ...(brief && text.includes("\ufffd") && { garbled: true }),
   };
+}
+
+function placesOf({ start, end, label }: Link): number[] {
+  return [start, end, label?.start ?? start, label?.end ?? start];
+}
+
+/** The links of the outline's text, without parsing it again. Null if the outline does not say. */
+export function linksOfOutline({ links, linkPlaces }: Outline, text: string): Link[] | null {
+  if (linkPlaces?.[0] !== text.length) return links.length === 0 ? [] : null;
+  return links.map(([target, line], index) => {
+    const [start = 0, end = 0, labelStart = 0, labelEnd = 0] = linkPlaces.slice(1 + 4 * index, 5 + 4 * index);
+    return { target, line, start, end, label: { start: labelStart, end: labelEnd } };
+  });
 }
 
 /** Each file with the first line that names it; but for those of which a line, or the label above it, says that they go. */

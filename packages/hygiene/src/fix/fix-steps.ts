@@ -19,12 +19,8 @@ export function fixSteps(survey: Survey, copies: { path: string; keep: string }[
   const linkersOf = (path: string): string[] => links.get(path)?.map((link) => link.from) ?? [];
   const mended = new Set([...links.keys()].flatMap(linkersOf));
   const unitOf = (path: string): string => survey.bundles.of(path) ?? path;
-  const targets = new Targets(
-    namesOf(
-      survey.specs.map((spec) => spec.path),
-      survey.roots.aliases,
-    ),
-  );
+  const paths = mended.size > 0 ? survey.specs.map((spec) => spec.path) : [];
+  const targets = new Targets(namesOf(paths, survey.roots.aliases));
   const destinationOf = (target: string): string | null =>
     keepers.get(targets.named(target).find((path) => keepers.has(path)) ?? "") ?? null;
   const mend = (path: string): Change[] => {

@@ -37,14 +37,15 @@ export class OutlineLoader {
 
   async load(specs: SpecRecord[]): Promise<OutlinedSpec[]> {
     const { workspace, queue } = this;
-    const unread = specs.filter((spec) => !this.storedFor(spec) && !queue.has(spec.textHash));
+    const stored = specs.map((spec) => this.storedFor(spec));
+    const unread = specs.filter((spec, index) => !stored[index] && !queue.has(spec.textHash));
     await visitEach(workspace, "Reading specs", unread, (spec) => this.offer(spec, this.readerOf(spec)()));
     const parsed = await queue.finish(workspace);
     queue.stop();
     if (parsed.size > 0) await this.store(parsed, specs);
     // V8 gives each `{ ...spec, outline }` a shape of its own, which slows every later reading of it.
-    return specs.map((spec) =>
-      Object.assign({ outline: JSON.parse(parsed.get(spec.textHash) ?? this.storedFor(spec) ?? "") }, spec),
+    return specs.map((spec, index) =>
+      Object.assign({ outline: JSON.parse(stored[index] ?? parsed.get(spec.textHash) ?? "") }, spec),
     );
   }
 

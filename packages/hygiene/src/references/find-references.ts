@@ -7,24 +7,24 @@ import {
   isMarkdown,
   isUtf16,
   lastWordsOfPages,
-  memoize,
   type Outline,
 } from "@squad/formats/internal";
 import { type Repository, readStatus } from "@squad/git";
-import { compareText, folderOf, foldersAbove, inFolder, isWithin, projectPath } from "@squad/paths";
+import { compareText, folderOf, foldersAbove, isWithin, projectPath } from "@squad/paths";
 import { isAbsence } from "../files.ts";
 import { within } from "../scan/roots.ts";
 import { gitStatusOf, skipUnreadable } from "../scan/scan.ts";
 import { walk } from "../scan/walk.ts";
 import type { Survey } from "../survey.ts";
 import { visitEach, type Workspace } from "../workspace.ts";
-import { type Lookup, leadsToTarget, type Reference, readReferences } from "./read-references.ts";
+import { type Lookup, lookupOf, type Reference, readReferences, referencesOfLinks } from "./read-references.ts";
 import { ReferenceMemory } from "./reference-memory.ts";
 import { namesOf, Targets } from "./targets.ts";
 
 const LARGEST_SEARCHED = 100 * 1024 * 1024;
 // Git's own test for a binary file is a zero in this many bytes.
 const BINARY_PROBE = 8000;
+const UNTRACKED = new Set(["untracked", "ignored"]);
 // A page from `squad report` names every spec, and needs none of them.
 const REPORT_PAGE = /^<!doctype html>\s*<!-- squad-report /;
 
@@ -65,32 +65,28 @@ async function searchProject(survey: Survey): Promise<Reference[]> {
   // All specs are targets: a mention of one that stays must not be read as a mention of its bundle.
   const everything = [...survey.specs.map((spec) => spec.path), ...bundles.specs.keys()];
   const units = survey.specs.map(({ path }) => bundles.of(path) ?? path);
-  const lookup: Lookup = {
+  const lookup = lookupOf({
     targets: new Targets(namesOf(everything, roots.aliases)),
     folders: new Set(
       [...new Set(units.map(folderOf))].flatMap((folder) => (folder ? [...foldersAbove(folder), folder] : [])),
     ),
     exists: survey.exists,
-  };
+  });
   const inRoots = within([...roots.standing, ...roots.scanned]);
   const { files, symlinks } = survey.scanned.everything ?? walk(workspace, [""], skipUnreadable(workspace));
   const outlines = await survey.outlinesIfLoaded();
   const mayName = namingTest(survey);
-  const leadsToTargetFrom = memoize((folder: string) =>
-    memoize((link: string) => leadsToTarget(inFolder(folder, "_"), link, lookup)),
-  );
   const memory = await ReferenceMemory.open(survey, [everything, [...roots.aliases], files, symlinks]);
   const found: Reference[][] = symlinks.map((symlink) => symlinkReferences(workspace.root, symlink, lookup));
   await visitEach(workspace, "Looking for references", files, (path) => {
-    const outline = outlines?.get(path);
-    const written = outline?.links.map(([target]) => target);
-    if (outline && !mayName(outline) && !written?.some((link) => leadsToTargetFrom(folderOf(path))(link))) return;
-    const isTracked = !["untracked", "ignored"].includes(gitStatusOf(path, statuses));
+    const isTracked = !UNTRACKED.has(gitStatusOf(path, statuses));
     const mentions = isTracked || (hasSpecName(path) && inRoots(path));
     if (isWithin(".beads", path) || !(mentions || isMarkdown(path))) return;
+    const outline = outlines?.get(path);
+    if (outline && !mayName(outline)) return void found.push(referencesOfLinks(path, outline, lookup, mentions));
     const read = (): Reference[] | null => {
-      const text = readText(workspace, path);
-      return text === null ? null : readReferences(path, text, lookup, mentions, written);
+      const text = readText(workspace, path, outline !== undefined);
+      return text === null ? null : readReferences(path, text, lookup, mentions, outline);
     };
     found.push(memory.referencesOf(path, mentions, read));
   });
@@ -102,17 +98,20 @@ async function searchProject(survey: Survey): Promise<Reference[]> {
 
 /** Makes a test that is false only for a text that names no spec other than by a link, and so need not be read. */
 function namingTest({ specs, bundles }: Survey): (outline: Outline) => boolean {
-  const words = specs.map(({ path }) => lastWordsOfPages(path));
-  // A bundle's name has no ending to go by.
-  if (bundles.specs.size > 0 || words.includes(null)) return () => true;
-  const known = new Set(words.flat());
+  // One text of all the paths is quicker to search than each in turn.
+  const paths = specs.map(({ path }) => path).join("\n");
+  const words = lastWordsOfPages(paths);
+  // A bundle's name has no ending to go by, and a name could run into a link's path.
+  if (bundles.specs.size > 0 || words === null || paths.includes("](")) return () => true;
+  const known = new Set(words);
   return ({ pages, depends }) =>
     pages === null ||
     depends ||
-    pages
-      .split(" ")
-      .slice(0, -1)
-      .some((word) => known.has(word));
+    (pages !== "" &&
+      pages
+        .slice(0, -1)
+        .split(" ")
+        .some((word) => known.has(word)));
 }
 
 function symlinkReferences(root: string, from: string, { targets, folders }: Lookup): Reference[] {
@@ -147,11 +146,13 @@ async function fromRestOfRepository(
 }
 
 /** Empty for what is not text, and for a report. Null if it cannot be read. */
-function readText({ root, warn }: Workspace, path: string): string | null {
+function readText({ root, warn }: Workspace, path: string, isSpec = false): string | null {
   try {
-    const stats = lstatSync(join(root, path));
-    if (!stats.isFile() || stats.size > LARGEST_SEARCHED) return "";
-    const bytes = readFileSync(join(root, path));
+    const file = `${root}/${path}`;
+    // The scan has seen what a spec is, and how large.
+    const stats = isSpec ? null : lstatSync(file);
+    if (stats && (!stats.isFile() || stats.size > LARGEST_SEARCHED)) return "";
+    const bytes = readFileSync(file);
     if (REPORT_PAGE.test(bytes.toString("latin1", 0, 100))) return "";
     return isMarkdown(path) || isUtf16(bytes) || !bytes.subarray(0, BINARY_PROBE).includes(0) ? decode(bytes) : "";
   } catch (error) {

@@ -1,5 +1,17 @@
 import { unescape as percentDecode } from "node:querystring";
-import { dependenciesOf, isMarkdown, type Link, Markdown, readFrontMatter, readLinks } from "@squad/formats/internal";
+import {
+  dependenciesOf,
+  isMarkdown,
+  isPlainPath,
+  type Link,
+  linksOfOutline,
+  Markdown,
+  memoize,
+  type Outline,
+  readFrontMatter,
+  readLinks,
+} from "@squad/formats/internal";
+import { folderOf, inFolder } from "@squad/paths";
 import { LARGEST_SPEC } from "../files.ts";
 import { followLink, linkTarget, pageSource } from "./link-target.ts";
 import type { Targets } from "./targets.ts";
@@ -15,12 +27,19 @@ export interface Reference {
   kind: "link" | "mention" | "folder";
 }
 
-export interface Lookup {
+interface Places {
   targets: Targets;
   /** The folders that hold specs. */
   folders: ReadonlySet<string>;
   /** Whether there is a file at this path. */
   exists(path: string): boolean;
+}
+
+export interface Lookup extends Places {
+  /** What a link that is written in this folder leads to. */
+  reachedFrom(folder: string): (link: string) => string[];
+  /** What the link's path spells out, though it leads elsewhere. */
+  strayFrom(folder: string): (link: string) => string[];
 }
 
 const POSSIBLE_LINK =
@@ -29,43 +48,66 @@ const RELATIVE_NAME = /\.(?:md|markdown)(?![a-z\d-]|[._][a-z\d])(?<=([^\s"'`()<>
 const WIKI_LINK = /\[\[([^[\]|#\\\r\n]{1,300})/g;
 // Its navigation names pages from the `docs` folder beside it.
 const MKDOCS_CONFIG = /(^|\/)mkdocs\.ya?ml$/;
+const FEW_LINKS = 50;
 const PATH_BEFORE = /(?<=([\w.@~-][\w./@~-]{0,300}\/))/y;
 
 /**
  * What one file points at; for a link to a plain folder, `to` is that folder. With `mentions` false, only its links
- * count. `written` are its links' paths, if they are known.
+ * count. Its `outline`, if there is one, saves parsing it.
  */
 export function readReferences(
   from: string,
   text: string,
   lookup: Lookup,
   mentions: boolean,
-  written?: string[],
+  outline?: Outline,
 ): Reference[] {
-  const leadsToSpec = (path: string): boolean => leadsToTarget(from, path, lookup);
-  const isLinking = isMarkdown(from) && (written ? written.some(leadsToSpec) : mayLink(text, leadsToSpec));
-  const links = isLinking ? linksIn(text) : [];
-  const reached = links.map((link) => reachedBy(followLink(from, link.target, lookup.exists), lookup));
+  const leadsToSpec = (path: string): boolean => lookup.reachedFrom(folderOf(from))(path).length > 0;
+  const isLinking =
+    isMarkdown(from) && (outline ? outline.links.some(([path]) => leadsToSpec(path)) : mayLink(text, leadsToSpec));
+  const links = isLinking ? ((outline && linksOfOutline(outline, text)) ?? linksIn(text)) : [];
+  const reached = links.map((link) => lookup.reachedFrom(folderOf(from))(link.target));
   const kindOf = (to: string): Reference["kind"] => (lookup.folders.has(to) ? "folder" : "link");
   const found = new Map(reached.flat().map((to) => [to, kindOf(to)]));
-  const linkAt = linksByOffset(links, found.size > 0 ? text.length : 0);
+  const linkAt = linksByOffset(links, text.length);
   for (const [to, at] of mentions ? mentionsIn(from, text, lookup) : []) {
-    if (!reached[linkAt[at] ?? -1]?.includes(to)) found.set(to, "mention");
+    if (!reached[linkAt(at)]?.includes(to)) found.set(to, "mention");
   }
   for (const to of isMarkdown(from) ? namedWithoutPath(from, text, lookup) : []) found.set(to, "mention");
   found.delete(from);
   return Array.from(found, ([to, kind]) => ({ from, to, kind }));
 }
 
-export function leadsToTarget(from: string, written: string, lookup: Lookup): boolean {
-  return reachedBy(followLink(from, written, lookup.exists), lookup).length > 0;
+/** The same for a spec that names no other but by its links, and so need not be read. */
+export function referencesOfLinks(from: string, { links }: Outline, lookup: Lookup, mentions: boolean): Reference[] {
+  if (links.length === 0) return [];
+  const [reached, stray] = [lookup.reachedFrom(folderOf(from)), lookup.strayFrom(folderOf(from))];
+  const found = new Map<string, Reference["kind"]>();
+  for (const [link] of links) for (const to of reached(link)) found.set(to, lookup.folders.has(to) ? "folder" : "link");
+  for (const [link] of mentions ? links : []) for (const to of stray(link)) found.set(to, "mention");
+  found.delete(from);
+  return Array.from(found, ([to, kind]) => ({ from, to, kind }));
+}
+
+export function lookupOf(places: Places): Lookup {
+  // Files of one folder often have the same links.
+  const reachedFrom = memoize((folder: string) =>
+    memoize((link: string) => reachedBy(followLink(inFolder(folder, "_"), link, places.exists), places)),
+  );
+  const strayFrom = memoize((folder: string) =>
+    memoize((link: string) => {
+      const mentions = isPlainPath(link) ? [...mentionsIn(inFolder(folder, "_"), `(${link})`, places)] : [];
+      return mentions.map(([to]) => to).filter((to) => !reachedFrom(folder)(link).includes(to));
+    }),
+  );
+  return { ...places, reachedFrom, strayFrom };
 }
 
 export function linksIn(text: string): Link[] {
   return readLinks(new Markdown(text, readFrontMatter(text).bodyStart, { wholeFrom: text.length }));
 }
 
-function reachedBy(path: string, { targets, folders, exists }: Lookup): string[] {
+function reachedBy(path: string, { targets, folders, exists }: Places): string[] {
   if (folders.has(path)) return [path];
   const held = targets.holding(path);
   if (held.length > 0) return held;
@@ -81,7 +123,7 @@ function mayLink(text: string, leadsToSpec: (path: string) => boolean): boolean 
   return false;
 }
 
-function* mentionsIn(from: string, text: string, { targets, exists }: Lookup): Generator<[string, number]> {
+function* mentionsIn(from: string, text: string, { targets, exists }: Places): Generator<[string, number]> {
   for (const { target, at } of targets.mentionsIn(text)) {
     // `docs/specs/a.md` ends like `specs/a.md`, and is another file if it exists.
     PATH_BEFORE.lastIndex = at;
@@ -114,10 +156,19 @@ function namedWithoutPath(from: string, text: string, { targets }: Lookup): stri
   ];
 }
 
-/** For each offset, the index of the link whose path or label is there, or -1. An image may lie in a link's label. */
-function linksByOffset(links: Link[], length: number): Int32Array {
+/** Makes the function that gives the index of the link whose path or label is at an offset, or -1. */
+function linksByOffset(links: Link[], length: number): (at: number) => number {
+  const holds = (at: number, span?: { start: number; end: number }): boolean =>
+    span !== undefined && span.start <= at && at < span.end;
+  // An image may lie in a link's label, so a path counts first.
+  if (links.length <= FEW_LINKS) {
+    return (at) => {
+      const index = links.findLastIndex((link) => holds(at, link));
+      return index >= 0 ? index : links.findLastIndex(({ label }) => holds(at, label));
+    };
+  }
   const indexes = new Int32Array(length).fill(-1);
   for (const [index, { label }] of links.entries()) if (label) indexes.fill(index, label.start, label.end);
   for (const [index, { start, end }] of links.entries()) indexes.fill(index, start, end);
-  return indexes;
+  return (at) => indexes[at] ?? -1;
 }

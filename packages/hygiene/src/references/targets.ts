@@ -15,7 +15,7 @@ const NAME_CAN_END = /(?![a-z\d-]|[._][a-z\d])/g;
 /** The specs and bundles that other text can point at, under every name that they go by. */
 export class Targets {
   private readonly byName = new Map<string, string[]>();
-  private readonly firstWords: RegExp;
+  private firstWords: RegExp | undefined;
   private longest = 0;
   private byLastPart: Map<string, string[]> | undefined;
 
@@ -25,9 +25,6 @@ export class Targets {
       addTo(this.byName, fold(name), target);
       this.longest = Math.max(this.longest, Buffer.byteLength(name));
     }
-    const words = new Set(Array.from(this.byName.keys(), (name) => /^[\w.-]+|^./su.exec(name)?.[0] ?? ""));
-    const escaped = [...words].map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
-    this.firstWords = new RegExp(`${NAME_CANNOT_START}(?:${escaped.join("|") || "(?!)"})`, "gi");
   }
 
   /** What has this name. Names that differ only in case stand for each other, unless one is exactly right. */
@@ -51,6 +48,7 @@ export class Targets {
 
   /** Wherever the text spells out a path from the project root. The longest name that fits counts. */
   *mentionsIn(text: string): Generator<Mention> {
+    this.firstWords ??= patternOfFirstWords(this.byName.keys());
     for (const { index } of text.matchAll(this.firstWords)) {
       const [line = ""] = text.slice(index, index + 3 * this.longest).split(/[\r\n]/, 1);
       const plain = fold(line.includes("%") ? percentDecode(line) : line)
@@ -63,6 +61,12 @@ export class Targets {
       for (const target of this.byName.get(name) ?? []) yield { target, at: index };
     }
   }
+}
+
+function patternOfFirstWords(names: Iterable<string>): RegExp {
+  const words = new Set(Array.from(names, (name) => /^[\w.-]+|^./su.exec(name)?.[0] ?? ""));
+  const escaped = [...words].map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  return new RegExp(`${NAME_CANNOT_START}(?:${escaped.join("|") || "(?!)"})`, "gi");
 }
 
 /** Each path under its own name, and under the name of any symlinked root that leads to it. */

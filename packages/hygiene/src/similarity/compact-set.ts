@@ -44,6 +44,9 @@ export class ReusableSet {
 }
 
 const seen = new ReusableSet();
+// Sets share their memory, as an allocation for each would cost a fifth of making it.
+const SHARED_LENGTH = 1 << 18;
+let free = new Int32Array(0);
 
 export function compactSet(utf8: Buffer): CompactSet {
   const hashes = hashSequences(utf8, 0x2545f491);
@@ -53,5 +56,9 @@ export function compactSet(utf8: Buffer): CompactSet {
     const hash = (hashes[i] as number) | 1;
     if (seen.add(hash)) hashes[size++] = hash;
   }
-  return hashes.slice(0, size);
+  if (free.length < size) free = new Int32Array(Math.max(size, SHARED_LENGTH));
+  const set = free.subarray(0, size);
+  set.set(hashes.subarray(0, size));
+  free = free.subarray(size);
+  return set;
 }

@@ -1,5 +1,6 @@
 import { type CompactSet, ReusableSet } from "./compact-set.ts";
 import { Rarity } from "./rarity.ts";
+import { Sketches } from "./sketches.ts";
 
 /**
  * For each set, from the smallest up, yields its index and those of the earlier sets whose Jaccard similarity to it is
@@ -24,9 +25,13 @@ export function* prefixJoin(sets: CompactSet[], threshold: number): Generator<[n
     sets,
     texts.reduce((sum, text) => sum + text.indexed, 0),
   );
+  const sketches = new Sketches(sets);
   const members = new ReusableSet();
   for (const { id, set, probed, indexed } of texts) {
-    const candidates = index.sharing(id, probed, threshold * set.length);
+    const candidates = index.sharing(id, probed, threshold * set.length).filter((candidate) => {
+      const sum = set.length + (sets[candidate] as CompactSet).length;
+      return sketches.mayDifferByAtMost(id, candidate, Math.ceil(sum * (1 - 2 * sharedOfSum)));
+    });
     if (candidates.length > 0) members.fill(set);
     const matches = candidates.filter((candidate) => {
       const other = sets[candidate] as CompactSet;
