@@ -1,6 +1,7 @@
 import type { ProjectReport } from "@squad/project";
 import { contentPolicy, hashOf } from "./content-policy.ts";
 import { htmlPage } from "./html-page.ts";
+import { packReport } from "./packed-report.ts";
 
 // Put in at build time by scripts/embed-page.ts.
 declare const REPORT_SCRIPT: string;
@@ -14,7 +15,7 @@ const LONGEST_STAMP = 200;
 export function reportDocument(report: ProjectReport): Buffer {
   const [script, style] = [REPORT_SCRIPT, REPORT_STYLE];
   const head = `<meta http-equiv="Content-Security-Policy" content="${contentPolicy(script, style)}">`;
-  const body = Buffer.from(htmlPage({ title: "Squad report", head, script, style, data: report }));
+  const body = Buffer.from(htmlPage({ title: "Squad report", head, script, style, data: packReport(report) }));
   return Buffer.concat([Buffer.from(`<!doctype html>\n<!-- squad-report ${hashOf(body)} -->\n`), body]);
 }
 

@@ -97,7 +97,7 @@ export class Survey {
   }
 
   spec(path: string): SpecRecord | undefined {
-    this.byPath ??= new Map(this.specs.map((spec) => [spec.path, spec]));
+    this.byPath ??= indexByPath(this.specs, (spec) => spec);
     return this.byPath.get(path);
   }
 
@@ -142,9 +142,7 @@ export class Survey {
 
   /** By path. */
   outlinesIfLoaded(): Promise<Map<string, Outline>> | undefined {
-    this.outlinesByPath ??= this.loadedOutlines?.then(
-      (specs) => new Map(specs.map(({ path, outline }) => [path, outline])),
-    );
+    this.outlinesByPath ??= this.loadedOutlines?.then((specs) => indexByPath(specs, ({ outline }) => outline));
     return this.outlinesByPath;
   }
 
@@ -164,6 +162,12 @@ export class Survey {
       return Math.min(mtime, times[committed?.changed ?? -1] ?? mtime);
     };
   }
+}
+
+function indexByPath<Spec extends SpecRecord, Value>(specs: Spec[], pick: (spec: Spec) => Value): Map<string, Value> {
+  const index = new Map<string, Value>();
+  for (const spec of specs) index.set(spec.path, pick(spec));
+  return index;
 }
 
 async function openOutlines(workspace: Workspace, brief = false): Promise<OutlineLoader> {

@@ -15,7 +15,8 @@ export interface Age {
 /** Null for what git cannot vouch for. */
 export function ageOf({ specs }: Subject, { commits, isUncommitted }: Surroundings): Age | null {
   if (!commits) return null;
-  let [created, last] = [0, Number.POSITIVE_INFINITY];
+  let created = 0;
+  let last = Number.POSITIVE_INFINITY;
   const edits = new Set<number>();
   for (const { path } of specs) {
     const file = commits.files.get(path);

@@ -67,9 +67,10 @@ export function progressOf({ tool, status, boxes, tally }: OwnClues): "done" | "
 /** The clues that speak for the verdict come first, the weightiest of them at the top. */
 export function explain(verdict: Verdict, clues: (Clue | null)[]): Assessment {
   const rank = ({ says, weight }: Clue): number => (says === verdict ? 10 + weight : says === "nothing" ? 0 : weight);
-  const evidence = clues
-    .filter((clue) => clue !== null)
-    .sort((a, b) => rank(b) - rank(a))
-    .map(({ signal, detail }) => ({ signal, detail }));
+  const found = clues.filter((clue) => clue !== null);
+  // Most are in order already, and even a short sort is slow to start.
+  if (found.some((clue, at) => at > 0 && rank(clue) > rank(found[at - 1] as Clue)))
+    found.sort((a, b) => rank(b) - rank(a));
+  const evidence = found.map(({ signal, detail }) => ({ signal, detail }));
   return { verdict, evidence };
 }

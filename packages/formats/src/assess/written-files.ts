@@ -1,5 +1,5 @@
 import { nameOf } from "@squad/paths";
-import { addTo, memoize } from "../collections.ts";
+import { groupBy, memoize } from "../collections.ts";
 import { DAY } from "./age.ts";
 import type { Subject } from "./signal.ts";
 import type { Commits, Surroundings } from "./surroundings.ts";
@@ -33,8 +33,7 @@ export function followFiles(
   { exists }: Surroundings,
 ): (subject: Subject, created: number) => Outcome {
   const { times, files, renames } = commits;
-  const byName = new Map<string, string[]>();
-  for (const path of [...files.keys(), ...renames.keys()]) addTo(byName, nameOf(path), path);
+  const byName = memoize(() => groupBy([...files.keys(), ...renames.keys()], nameOf));
   const added = new Map<number | null, number>();
   for (const { created } of files.values()) added.set(created, (added.get(created) ?? 0) + 1);
   // The first commit, or one that brings in much of the project, says nothing of what came first.
@@ -44,7 +43,7 @@ export function followFiles(
   /** A plan may give a path from its package, or only a name. Undefined if no file was ever called so. */
   const resolve = memoize((written: string): string | null | undefined => {
     if (files.has(written) || renames.has(written)) return files.has(written) ? written : renames.get(written);
-    const namesakes = byName.get(nameOf(written)) ?? [];
+    const namesakes = byName(null).get(nameOf(written)) ?? [];
     if (namesakes.length > MOST_NAMESAKES) return null;
     const latest = (paths: string[]): string[] => [...new Set(paths.map((path) => renames.get(path) ?? path))];
     const ending = latest(namesakes.filter((path) => path.endsWith(`/${written}`)));
@@ -81,11 +80,13 @@ export function followFiles(
 }
 
 function namedBy({ specs }: Subject): [string, "declared" | "planned" | "mentioned"][] {
+  if (specs.every(({ outline }) => outline.files.length === 0 && !outline.named)) return [];
   const roles = new Map<string, "declared" | "planned" | "mentioned">();
   for (const { outline } of specs) {
     for (const [path] of outline.files) if (/^[^*{<]+\.\w+$/.test(path)) roles.set(path, "declared");
   }
-  for (const line of specs.flatMap(({ outline }) => outline.named?.split("\n") ?? [])) {
+  const named = specs.map(({ outline }) => outline.named).filter(Boolean);
+  for (const line of named.length > 0 ? named.join("\n").split("\n") : []) {
     const isPlanned = line.startsWith("+");
     const path = isPlanned ? line.slice(1) : line;
     if ((roles.get(path) ?? "mentioned") === "mentioned") roles.set(path, isPlanned ? "planned" : "mentioned");

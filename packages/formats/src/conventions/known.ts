@@ -60,8 +60,11 @@ export function entriesIn(file: string, text: string): ListEntry[] {
 }
 
 export function numberOf(path: string): number | null {
-  const digits = CONVENTIONS.map(({ numbered }) => numbered?.exec(path)?.[1]).find(Boolean);
-  return digits ? Number(digits) : null;
+  for (const { numbered } of CONVENTIONS) {
+    const digits = numbered?.exec(path)?.[1];
+    if (digits) return Number(digits);
+  }
+  return null;
 }
 
 /** The command of the tool that has to archive this spec, if Squad must not. */

@@ -81,7 +81,9 @@ export function readReferences(
 /** The same for a spec that names no other but by its links, and so need not be read. */
 export function referencesOfLinks(from: string, { links }: Outline, lookup: Lookup, mentions: boolean): Reference[] {
   if (links.length === 0) return [];
-  const [reached, stray] = [lookup.reachedFrom(folderOf(from)), lookup.strayFrom(folderOf(from))];
+  const folder = folderOf(from);
+  const reached = lookup.reachedFrom(folder);
+  const stray = lookup.strayFrom(folder);
   const found = new Map<string, Reference["kind"]>();
   for (const [link] of links) for (const to of reached(link)) found.set(to, lookup.folders.has(to) ? "folder" : "link");
   for (const [link] of mentions ? links : []) for (const to of stray(link)) found.set(to, "mention");

@@ -29,9 +29,11 @@ const SHOWN_AROUND_CHANGE = 40;
 export function sideBySide(left: string, right: string): SideBySide | null {
   const all = lineUp(linesOf(left), linesOf(right));
   if (!all) return null;
-  const rows = all.filter((_, at) =>
-    all.slice(Math.max(0, at - CONTEXT_LINES), at + CONTEXT_LINES + 1).some(({ changed }) => changed),
-  );
+  const shown = new Uint8Array(all.length);
+  all.forEach(({ changed }, at) => {
+    if (changed) shown.fill(1, Math.max(0, at - CONTEXT_LINES), at + CONTEXT_LINES + 1);
+  });
+  const rows = all.filter((_, at) => shown[at]);
   return {
     rows: rows.slice(0, MOST_ROWS).map(shorten),
     rowsLeftOut: rows.slice(MOST_ROWS).filter(({ changed }) => changed).length,
@@ -39,7 +41,7 @@ export function sideBySide(left: string, right: string): SideBySide | null {
 }
 
 function linesOf(text: string): string[] {
-  return text.replace(/(\r\n?|\n)$/, "").split(/\r\n?|\n/);
+  return text.replace(/(\r\n?|\n)$/, "").split(text.includes("\r") ? /\r\n?|\n/ : "\n");
 }
 
 function lineUp(left: string[], right: string[]): DiffRow[] | null {

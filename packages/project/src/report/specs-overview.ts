@@ -9,7 +9,7 @@ import {
   type SpecVolatility,
   type Staleness,
 } from "@squad/hygiene";
-import { foldersAbove, projectPath } from "@squad/paths";
+import { folderOf, foldersAbove, projectPath } from "@squad/paths";
 import type { ProjectSpecs } from "../spec/part.ts";
 import { type CopyGroup, groupCopies } from "./copy-groups.ts";
 import { addDiffs } from "./diffs.ts";
@@ -86,10 +86,13 @@ async function specFacts(specs: ProjectSpecs): Promise<SpecFacts[]> {
 }
 
 async function verdictsOn(specs: ProjectSpecs, rows: SpecFacts[]): Promise<SpecsOverview["verdicts"]> {
-  const shown = new Set(rows.flatMap(({ path }) => [path, ...foldersAbove(path)]));
-  return (await specs.assess()).specs.flatMap(({ path, verdict, evidence }) =>
-    shown.has(path) ? { path, verdict, evidence } : [],
+  const files = new Set(rows.map(({ path }) => path));
+  const folders = new Set(
+    [...new Set(rows.map(({ path }) => folderOf(path)))].flatMap((each) => foldersAbove(`${each}/`)),
   );
+  return (await specs.assess()).specs
+    .filter(({ path }) => files.has(path) || folders.has(path))
+    .map(({ path, verdict, evidence }) => ({ path, verdict, evidence }));
 }
 
 async function plannedCleanup(specs: ProjectSpecs, olderThan: string, rows: SpecFacts[]): Promise<CleanupOverview> {
@@ -98,6 +101,7 @@ async function plannedCleanup(specs: ProjectSpecs, olderThan: string, rows: Spec
 }
 
 function withKeepers(plan: CleanupPlan, rows: SpecFacts[]): CleanupOverview["protected"] {
+  if (plan.protected.length === 0) return [];
   const bundles = new Map(rows.map(({ path, bundle }) => [path, bundle]));
   const followers = new Set(plan.protected.flatMap(({ path, reason }) => (reason === "bundle" ? path : [])));
   // The files of each bundle that stay for a reason of their own.

@@ -1,9 +1,9 @@
-import type { ProjectReport } from "@squad/project";
 import { render } from "preact";
+import { unpackReport } from "../../packed-report.ts";
 import { readAddress } from "../address.ts";
 import { Page } from "./page.tsx";
 
-const report: ProjectReport = JSON.parse(document.getElementById("report")?.textContent ?? "");
+const report = unpackReport(JSON.parse(document.getElementById("report")?.textContent ?? ""));
 document.title = `${report.name}: Squad report`;
 render(<Page report={report} />, document.body.appendChild(document.createElement("div")));
 

@@ -16,7 +16,9 @@ export function tallyBoxes({ specs, isBundle }: Subject): Tally {
   const lists = specs.filter(({ path }) => isTaskList(path));
   const counted =
     lists.length > 0 ? lists : specs.filter(({ path }) => !isBundle || /(^|\/)plan\.(md|markdown)$/i.test(path));
-  let [open, ticked, chores] = [0, 0, 0];
+  let open = 0;
+  let ticked = 0;
+  let chores = 0;
   for (const { outline } of counted) {
     open += outline.open;
     ticked += outline.ticked;
@@ -30,8 +32,8 @@ export function tallyBoxes({ specs, isBundle }: Subject): Tally {
 
 export function boxes({ open, ticked, inList, nearlyDone }: Tally): Clue | null {
   const signal = "boxes";
-  const all = count(open + ticked, "box", "boxes");
   if (open + ticked === 0) return null;
+  const all = count(open + ticked, "box", "boxes");
   if (open === 0) return { signal, says: "done", weight: STRONG, detail: `Every box is ticked (${ticked}).` };
   if (nearlyDone) {
     return { signal, says: "done", weight: FAIR, detail: `${ticked} of ${all} are ticked, and only chores are left.` };

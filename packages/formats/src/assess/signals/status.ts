@@ -21,6 +21,7 @@ export interface StatusClue extends Clue {
 
 /** Of a bundle's main parts, one that says that work goes on outranks one that says that it is done. */
 export function status({ specs, isBundle }: Subject): StatusClue | null {
+  if (!specs.some(({ outline }) => outline.status)) return null;
   const clues = specs.flatMap(({ path, outline }): StatusClue[] => {
     if (!outline.status || (isBundle && !isPart(path))) return [];
     const [written] = outline.status;

@@ -4,6 +4,7 @@ import type { Surroundings } from "../surroundings.ts";
 /** Squad's own tasks, which a run closes as it merges them, and those of beads. */
 export function tasks({ specs }: Subject, { tasksOf }: Surroundings): Clue | null {
   const signal = "tasks";
+  if (specs.every(({ path }) => tasksOf(path).length === 0)) return null;
   const linked = specs.flatMap(({ path }) => tasksOf(path));
   const open = linked.find((task) => task.open);
   if (open) return { signal, says: "live", weight: STRONG, detail: `The open task ${open.task} names it.` };
