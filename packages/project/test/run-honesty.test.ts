@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { projectToRun } from "../../../test/support/run.ts";
 
 const list = "- [ ] T1 Write `a.js`\n- [ ] T2 Write `b.js`\n";
@@ -45,4 +45,15 @@ test("a list that is not committed runs, with a word on what the agents lack", a
   expect(filesOn(branch)).toEqual(["README.md", "a.js", "b.js"]);
   expect(warnings).toEqual([expect.stringContaining("Not committed: f/spec.md, f/tasks.md")]);
   repo.git("merge", "-q", branch);
+});
+
+test("a state folder that cannot be made is refused with the way out", async () => {
+  const { repo, run, warnings } = await projectToRun({ a: "a" });
+  vi.stubEnv("XDG_STATE_HOME", repo.path("README.md"));
+  onTestFinished(() => void vi.unstubAllEnvs());
+  await expect(run("echo > a")).rejects.toMatchObject({
+    code: "bad-run-option",
+    message: expect.stringContaining("XDG_STATE_HOME"),
+  });
+  expect([warnings, repo.git("branch", "--list", "squad/*")]).toEqual([[], ""]);
 });

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { messageOf } from "@squad/errors";
 import { makeIgnoredFolder } from "@squad/git";
 import { ReusedWorktree } from "@squad/git/internal";
 import { projectPath } from "@squad/paths";
@@ -10,6 +11,7 @@ import { defaultWorktreesFolder, type Slot, takeSlot } from "./places.ts";
 import { Preparation } from "./preparation.ts";
 import { searchingWorktree } from "./search-paths.ts";
 import type { CommandWatch } from "./workspace.ts";
+import { WorkspaceError } from "./workspace-error.ts";
 import { type Holding, WorktreeRecord } from "./worktree-record.ts";
 
 /** One of a run's worktrees, with its record, its slot and what was installed in it. */
@@ -52,8 +54,17 @@ export class Checkout {
   /** Adds it with no files in it. */
   async create(at: Parameters<ReusedWorktree["add"]>[0]): Promise<void> {
     const parent = dirname(this.top);
+    try {
+      mkdirSync(parent, { recursive: true, mode: 0o700 });
+    } catch (error) {
+      const fix =
+        'Set XDG_STATE_HOME, or "worktrees" under "team" in Squad\'s config, to a folder that you can write to.';
+      throw new WorkspaceError(
+        "worktrees-unwritable",
+        `Worktrees cannot be made in ${parent}. ${fix}\n${messageOf(error)}`,
+      );
+    }
     await this.record.write(this.top, null);
-    mkdirSync(parent, { recursive: true, mode: 0o700 });
     if (projectPath(this.context.checkout, parent)) makeIgnoredFolder(parent);
     await this.worktree.add(at);
     await this.worktree.shareKeys();
@@ -113,7 +124,7 @@ export class Checkout {
   /** Deletes it, whatever it holds. */
   async discard(): Promise<void> {
     if (this.holding) await this.hold(null);
-    if (!this.isForeign) await remove(this.top);
+    if (statOf(this.top) && !this.isForeign) await remove(this.top);
     await this.worktree.unregister();
     this.record.delete();
     this.release();

@@ -90,7 +90,7 @@ export class Queue implements QueueWorktree {
     const { tip, commit, tasks, command } = what;
     const { branches } = this.context;
     return this.#inTurn(async () => {
-      const isOnTip = commit !== tip && (await branches.firstParents(tip, commit)).length === 1;
+      const isOnTip = commit !== tip && tasks.length === 1;
       const head = isOnTip
         ? commit
         : await branches.commit(`${commit}^{tree}`, [tip, commit], `Verify ${someOf(tasks)}`);

@@ -5,6 +5,7 @@ export class WorkspaceError extends SquadError<
   | "branch-unavailable"
   | "worktree-vanished"
   | "signing-failed"
+  | "worktrees-unwritable"
   | "git-too-old"
   | "run-record-unreadable"
 > {

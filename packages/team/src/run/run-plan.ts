@@ -151,6 +151,8 @@ async function openQueue(workspace: Workspace, how: Parameters<Workspace["openQu
   } catch (error) {
     if (error instanceof WorkspaceError && (error.code === "unclean-checkout" || error.code === "branch-unavailable"))
       throw new RunError(error.code, error.message);
+    if (error instanceof WorkspaceError && error.code === "worktrees-unwritable")
+      throw new RunError("bad-run-option", error.message);
     throw error;
   }
 }
