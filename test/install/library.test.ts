@@ -22,11 +22,9 @@ export const misuse = () => openSpecs({ root: 1, store });
 
 // The snapshot has every type that the library's signatures mention, as test/release/api.test.ts holds.
 const API = readFileSync(join(ROOT, "test/release/snapshots/api/hygiene.txt"), "utf8");
-const TYPES = [
-  ...API.matchAll(/^(?:export )?(?:interface|type|class) (\w+)(?![\s\S]*^export \{ \1 as)|^export \{ \w+ as (\w+)/gm),
-];
+const TYPES = [...API.matchAll(/^(?:export )?(?:interface|type|class) (\w+)/gm)].map(([, name]) => name);
 const NAMES_EVERY_TYPE = `
-export type { ${TYPES.map(([, name, alias]) => name ?? alias).join(", ")} } from "@squad/hygiene";
+export type { ${TYPES.join(", ")} } from "@squad/hygiene";
 console.log(true);
 `;
 

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, renameSync } from "node:fs";
 import { dirname } from "node:path";
+import { openSpecs } from "@squad/hygiene";
 import { openTeamStore } from "@squad/registry";
 import { describe, expect, onTestFinished, test } from "vitest";
 import type { TestProject } from "#testing";
@@ -76,10 +77,13 @@ describe.each(NAMES)("the sample %s", (name) => {
 });
 
 describe.each(NAMES.slice(1))("the sample %s", (name) => {
-  test("has its tidy-up undone, and its cleaned run brought back", () => {
+  test("has its tidy-up undone, and its cleaned run brought back", async () => {
     const { project, answers } = openSample(name);
     undo(project, answers, "tidy");
     expect(project.read("specs/labels/tasks.md")).toContain("Print them");
+    const specs = await openSpecs({ root: project.root });
+    await expect(specs.undo(operationOf(answers, "team clean").operation)).rejects.toThrow("squad undo");
+    await specs.close();
     undo(project, answers, "team clean");
     expect(project.read(".git/squad/runs/menus/1-t001.prompt.md")).toContain("menu");
     expect(project.git("show", "squad/menus:menu")).toBe("soup\n");

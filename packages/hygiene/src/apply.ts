@@ -4,13 +4,13 @@ import { formerFolders } from "@squad/git/internal";
 import type { ScanEvent, SpecMove, SpecRecord } from "@squad/registry";
 import { openTrash, planId, type UndoResult } from "@squad/undo";
 import { HygieneError } from "./hygiene-error.ts";
-import type { FailedFile, Plan, Steps } from "./plan.ts";
+import type { FailedFile, SpecPlan, Steps } from "./plan.ts";
 import { addRedirects } from "./references/redirects.ts";
 import { allRoots, findRoots, within } from "./scan/roots.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** A plan lists its files under `remove` or `move`, or if it does neither, under `mend`. */
-type ListedPlan = Plan & { remove?: { path: string }[]; move?: { path: string }[]; mend?: { path: string }[] };
+type ListedPlan = SpecPlan & { remove?: { path: string }[]; move?: { path: string }[]; mend?: { path: string }[] };
 
 /** Stored in the trash with an operation: the registry as it was, for the specs that left their paths. */
 interface Payload {
@@ -86,7 +86,7 @@ export async function applyPlan<P extends ListedPlan>(
 }
 
 /** A caller may take rows out of a plan. What belongs with such a row is then left alone as well. */
-function chosenSteps(plan: Plan, listed: { path: string }[]): Steps {
+function chosenSteps(plan: SpecPlan, listed: { path: string }[]): Steps {
   const steps = plan?.steps as Steps | undefined;
   if (!Array.isArray(steps?.items) || planId({ label: steps.label, items: steps.items }) !== plan.planId) {
     throw new HygieneError(
@@ -99,12 +99,20 @@ function chosenSteps(plan: Plan, listed: { path: string }[]): Steps {
   return { ...steps, items: steps.items.filter(isChosen), rows: steps.rows.filter(isChosen) };
 }
 
+/** The logs and branches of cleaned runs come back only through the project. */
+function checkPayload(payload: unknown): void {
+  if ((payload as { cleanedRuns?: unknown } | null)?.cleanedRuns)
+    throw new HygieneError("bad-option", "That operation cleaned runs, which are not specs. To undo it: squad undo");
+}
+
 export async function undoOperation(workspace: Workspace, operation: string | undefined): Promise<UndoResult> {
   const { root, warn, onProgress, signal } = workspace;
   const folder = join(await workspace.sharedFolder(), "trash");
   const repository = await workspace.repository();
   const formerRoots = repository ? formerFolders(repository) : [];
-  const result = await openTrash({ root, folder, formerRoots, onWarning: warn, onProgress, signal }).undo(operation);
+  const result = await openTrash({ root, folder, formerRoots, checkPayload, onWarning: warn, onProgress, signal }).undo(
+    operation,
+  );
   const { specs } = (result.payload ?? {}) as { specs?: unknown };
   if (specs) {
     // The files are back, which a fault in the registry must not hide.

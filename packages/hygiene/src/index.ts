@@ -24,7 +24,7 @@ export { HygieneError } from "./hygiene-error.ts";
 export type { LinkFixPlan, MendedLink } from "./links/plan-link-fix.ts";
 export { openSpecs } from "./open-specs.ts";
 export type { OpenSpecsOptions } from "./open-workspace.ts";
-export type { FailedFile, Plan as SpecPlan } from "./plan.ts";
+export type { FailedFile, SpecPlan } from "./plan.ts";
 export type { Protection } from "./protection/reasons.ts";
 export type { TaskLink } from "./references/linked-tasks.ts";
 export { readRedirects } from "./references/redirects.ts";

@@ -8,7 +8,7 @@ export interface FailedFile {
 }
 
 /** What every plan has, before it is applied and after. */
-export interface Plan {
+export interface SpecPlan {
   /** The same for the same changes to the same content. */
   planId: string;
   applied: boolean;
@@ -27,7 +27,7 @@ export interface Steps extends ChangePlan {
   redirects: SpecMove[];
 }
 
-export function unapplied(steps: Steps): Plan {
+export function unapplied(steps: Steps): SpecPlan {
   return {
     planId: planId({ label: steps.label, items: steps.items }),
     applied: false,

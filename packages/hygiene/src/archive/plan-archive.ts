@@ -2,13 +2,13 @@ import { groupBy } from "@squad/formats/internal";
 import { readIgnoreRules } from "@squad/git";
 import { isMeantToStay, loadWorks, type Work } from "../check/works.ts";
 import { HygieneError } from "../hygiene-error.ts";
-import { type Plan, unapplied } from "../plan.ts";
+import { type SpecPlan, unapplied } from "../plan.ts";
 import { findReferences } from "../references/find-references.ts";
 import type { Survey } from "../survey.ts";
 import { archiveSteps, type Move } from "./archive-steps.ts";
 import { archivePath, chooseWorks, obstacleTo, type Unarchivable } from "./choose-moves.ts";
 
-export interface ArchivePlan extends Plan {
+export interface ArchivePlan extends SpecPlan {
   /** Specs, and bundles' folders. `to` is `path` for one that lies in an archive and only lacks its date. */
   move: { path: string; to: string }[];
   /** The files that stay, and whose links or `depends-on` are mended. */

@@ -2,7 +2,7 @@ import { groupBy } from "@squad/formats/internal";
 import * as v from "valibot";
 import { loadWorks } from "../check/works.ts";
 import { parseDuration } from "../duration.ts";
-import { type Plan, unapplied } from "../plan.ts";
+import { type SpecPlan, unapplied } from "../plan.ts";
 import { compileGiven } from "../protection/given-globs.ts";
 import { compileGlob } from "../protection/globs.ts";
 import { loadKnown, withOwnSigns } from "../protection/load-known.ts";
@@ -27,7 +27,7 @@ export interface CleanupOptions {
   unprotect?: Protection[] | undefined;
 }
 
-export interface CleanupPlan extends Plan, StaleChoice {
+export interface CleanupPlan extends SpecPlan, StaleChoice {
   /** What changed before this time is old. */
   cutoff: string;
 }

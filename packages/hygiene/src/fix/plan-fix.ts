@@ -4,7 +4,7 @@ import type { GitStatus } from "@squad/registry";
 import * as v from "valibot";
 import { cached } from "../cache.ts";
 import { readScanned, sha256 } from "../files.ts";
-import { type Plan, unapplied } from "../plan.ts";
+import { type SpecPlan, unapplied } from "../plan.ts";
 import { compileGiven } from "../protection/given-globs.ts";
 import { compileGlob } from "../protection/globs.ts";
 import { LinksSchema, type TaskLink } from "../references/linked-tasks.ts";
@@ -39,7 +39,7 @@ export interface SpareCopy {
   gitStatus: GitStatus;
 }
 
-export interface DuplicateFixPlan extends Plan, Duplicates {
+export interface DuplicateFixPlan extends SpecPlan, Duplicates {
   remove: SpareCopy[];
   skipped: SkippedPair[];
   /** The files whose links are pointed at keepers. */

@@ -3,7 +3,7 @@ import { decode, groupBy, isTemplate, parseSpec } from "@squad/formats/internal"
 import type { PlanItem } from "@squad/undo";
 import { changedSinceTest } from "../check/changed-since.ts";
 import { readScanned } from "../files.ts";
-import { type Plan, unapplied } from "../plan.ts";
+import { type SpecPlan, unapplied } from "../plan.ts";
 import { followLink } from "../references/link-target.ts";
 import { type Edit, pathEdit } from "../references/mend-links.ts";
 import { canRewrite, rewrite } from "../references/rewrite.ts";
@@ -19,7 +19,7 @@ export interface MendedLink {
   to: string;
 }
 
-export interface LinkFixPlan extends Plan {
+export interface LinkFixPlan extends SpecPlan {
   /** The specs that are rewritten. */
   mend: { path: string; links: MendedLink[] }[];
   /** The broken links that have no one sure target, or whose file is not UTF-8. They are left as they are. */

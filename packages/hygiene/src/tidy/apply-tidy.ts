@@ -2,7 +2,7 @@ import { refuseOtherPlan } from "@squad/undo/internal";
 import { applyPlan } from "../apply.ts";
 import { archiveSteps } from "../archive/archive-steps.ts";
 import { HygieneError } from "../hygiene-error.ts";
-import { type FailedFile, type Plan, unapplied } from "../plan.ts";
+import { type FailedFile, type SpecPlan, unapplied } from "../plan.ts";
 import type { Workspace } from "../workspace.ts";
 import { type Decision, decide, isCarriedOut, type TidySteps } from "./plan-tidy.ts";
 import type { TidyItem, TidyPlan } from "./tidy-plan.ts";
@@ -17,7 +17,7 @@ export async function applyTidy(workspace: Workspace, plan: TidyPlan, expect: st
   const { survey, items, moves, orphans, dependent } = await decideAgain(workspace, steps, listed);
   const { steps: moving, mend, mentions } = archiveSteps(survey, moves, moves.length > 0 ? dependent : []);
   const going = items.filter(isCarriedOut);
-  const whole: Plan & { mend: TidyPlan["mend"]; move?: TidyItem[]; remove?: TidyItem[] } = {
+  const whole: SpecPlan & { mend: TidyPlan["mend"]; move?: TidyItem[]; remove?: TidyItem[] } = {
     ...unapplied({
       label: "tidy",
       items: [...moving.items, ...orphans.map(({ changes }) => ({ changes }))],

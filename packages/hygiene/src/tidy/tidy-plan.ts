@@ -1,4 +1,4 @@
-import type { Plan } from "../plan.ts";
+import type { SpecPlan } from "../plan.ts";
 import type { TaskLink } from "../references/linked-tasks.ts";
 import type { AssessedSpec } from "./assess-project.ts";
 
@@ -35,7 +35,7 @@ export interface TidyItem extends AssessedSpec {
   held?: string;
 }
 
-export interface TidyPlan extends Plan {
+export interface TidyPlan extends SpecPlan {
   /** Every file and bundle that was judged, by path, and the orphaned progress files. */
   items: TidyItem[];
   /** The files that stay, and whose links are mended. */
@@ -44,6 +44,6 @@ export interface TidyPlan extends Plan {
   mentions: { path: string; of: string }[];
 }
 
-export function isTidyPlan(plan: Plan): plan is TidyPlan {
+export function isTidyPlan(plan: SpecPlan): plan is TidyPlan {
   return Array.isArray((plan as TidyPlan | undefined)?.items);
 }
