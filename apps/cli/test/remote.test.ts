@@ -8,7 +8,7 @@ import { createDatabase, query, startServer } from "../../../test/support/server
 
 const RUN = ["team", "run", "f", "--remote", "origin"];
 const WRITE = "echo $T > $T.txt";
-const until = (check: () => unknown) => vi.waitUntil(check, { timeout: 60_000, interval: 100 });
+const until = (check: () => unknown) => vi.waitUntil(check, { timeout: 60_000, interval: 250 });
 const boxes = (count: number) =>
   Array.from({ length: count }, (_, i) => `- [ ] T${i + 1} [P] Write \`T${i + 1}.txt\`\n`).join("");
 

@@ -1,10 +1,19 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
-import axe from "axe-core";
+import type axe from "axe-core";
 import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished } from "vitest";
 import { findChromium } from "../../../scripts/support/chromium.mjs";
 
 const MISSING = "Chromium is neither on PATH nor named by SQUAD_TEST_CHROMIUM, so the page's tests are skipped.";
+
+const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
+// The themes differ only in their colours.
+const THEMES = [
+  ["dark", ["color-contrast", "link-in-text-block"]],
+  ["light", ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"]],
+] as const;
 
 const executablePath = findChromium();
 
@@ -57,11 +66,11 @@ export const textOf = async (page: Page, selector: string) =>
 
 /** Holds what is on the screen to WCAG 2.1 AA in both themes, and to the width of its window. */
 export async function expectAccessible(page: Page) {
-  await page.evaluate(axe.source);
-  for (const colorScheme of ["dark", "light"] as const) {
+  if (!(await page.evaluate("'axe' in window"))) await page.evaluate(AXE);
+  for (const [colorScheme, runOnly] of THEMES) {
     await page.emulateMedia({ colorScheme });
-    const { violations } = await page.evaluate<axe.AxeResults>(
-      'axe.run({ runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"], preload: false })',
+    const violations = await page.evaluate<axe.Result[]>(
+      `axe.run(${JSON.stringify({ runOnly, preload: false, resultTypes: ["violations"] })}).then((all) => all.violations)`,
     );
     expect(
       violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id} ${node.html} ${node.failureSummary}`)),

@@ -9,7 +9,7 @@ const FOLLOW_MS = 500;
 const NEAR_THE_END = 24;
 
 /** Shows one window of the log, however long that is. It follows the end until the reader scrolls up. */
-export function Output({ where }: { where: { run: string; task: string } }): VNode {
+export function Output({ where, ifEmpty }: { where: { run: string; task: string }; ifEmpty: string }): VNode {
   const [place, setPlace] = useState<{ from?: number; to?: number }>({});
   const [isHeld, setHeld] = useState(false);
   const log = useLoaded<LogWindow>("log", { ...where, ...place });
@@ -62,7 +62,7 @@ export function Output({ where }: { where: { run: string; task: string } }): VNo
               setHeld(scrollHeight - scrollTop - clientHeight > NEAR_THE_END)
             }
           >
-            {text || <span class="muted">It has printed nothing yet.</span>}
+            {text || <span class="muted">{ifEmpty}</span>}
           </pre>
         )}
       </Loading>

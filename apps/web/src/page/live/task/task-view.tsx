@@ -21,6 +21,7 @@ import { History, SetbackText } from "./history.tsx";
 import { Output } from "./output.tsx";
 
 const TABS = ["Changes", "Output", "Prompt", "History"];
+const ELSEWHERE = "Logs and prompts are kept on the machine that leads the run.";
 
 interface Props {
   shown: ShownRun;
@@ -69,6 +70,7 @@ function Task({ shown, task, tab: named }: Props & { tab: string | undefined }):
     setComments([]);
     return done;
   }
+  const mayBeElsewhere = "remote" in shown.run.remembered && task.attempt > 0 && !task.preparing;
   const isAsking = task.state === "asking";
   return (
     <>
@@ -104,8 +106,16 @@ function Task({ shown, task, tab: named }: Props & { tab: string | undefined }):
           onComments={setComments}
         />
       )}
-      {tab === "output" && <Output where={where} />}
-      {tab === "prompt" && <Prompt where={where} version={[task.attempt, task.preparing]} />}
+      {tab === "output" && (
+        <Output where={where} ifEmpty={mayBeElsewhere ? ELSEWHERE : "It has printed nothing yet."} />
+      )}
+      {tab === "prompt" && (
+        <Prompt
+          where={where}
+          version={[task.attempt, task.preparing]}
+          ifEmpty={mayBeElsewhere ? ELSEWHERE : "It has had no prompt yet."}
+        />
+      )}
       {tab === "history" && <History shown={shown} task={task} />}
       <div class="card composer">
         <MessageForm
@@ -177,13 +187,17 @@ function Standing({ shown, task }: Props): VNode {
   );
 }
 
-function Prompt({ where, version }: { where: { run: string; task: string }; version: unknown }): VNode {
+interface PromptProps {
+  where: { run: string; task: string };
+  version: unknown;
+  ifEmpty: string;
+}
+
+function Prompt({ where, version, ifEmpty }: PromptProps): VNode {
   return (
     <div class="card">
       <Loading loaded={useLoaded<string | null>("prompt", where, version)} doing="Reading the prompt">
-        {(prompt): VNode =>
-          prompt ? <pre class="text">{prompt}</pre> : <p class="blank">It has had no prompt yet.</p>
-        }
+        {(prompt): VNode => (prompt ? <pre class="text">{prompt}</pre> : <p class="blank">{ifEmpty}</p>)}
       </Loading>
     </div>
   );
