@@ -118,8 +118,9 @@ test("comments on a diff's lines go back as one message, and the task shows its 
   await expectAccessible(page);
 });
 
-test("a task is stopped and tried again, and the run is stopped on a second press", async () => {
-  const run = await planRun({ a: "", b: "" }, `echo "$T" > "$T.txt"; ${until("never")}`);
+test("a task is stopped and tried again, a usage limit shows, and the run is stopped on a second press", async () => {
+  const script = `echo "$T" > "$T.txt"; ${until("limit-$T")}; exit 75`;
+  const run = await planRun({ a: "", b: "" }, script);
   const ended = run.start();
   const { page } = await visit((await served(run.files.root)).url);
   await lane(page, "Working").toEqual(["Task a", "Task b"]);
@@ -131,6 +132,9 @@ test("a task is stopped and tried again, and the run is stopped on a second pres
   await press(page, "Retry");
   await state(page).toBe("working");
   await page.getByRole("link", { name: "← epic" }).click();
+  run.allow("limit-a");
+  await page.getByText("The usage limit of the worker is reached.").waitFor();
+  await page.getByText("Waiting for its usage limit").waitFor();
   await press(page, "Stop the run");
   await state(page).toBe("running");
   await press(page, "Stop every agent?");

@@ -14,6 +14,8 @@ export function Agents({ shown }: { shown: ShownRun }): VNode {
     if (task.state === "working") tasks.set(task.agent, task);
     if (task.state === "review" && task.reviewer) tasks.set(task.reviewer, task);
   }
+  const atLimit = new Set(run.limits.flatMap(({ program, until }) => (until === null ? [] : program)));
+  const limited = new Set<string | null>(run.agents.flatMap(({ name, program }) => (atLimit.has(program) ? name : [])));
   const names = [...new Set([...run.agents.map(({ name }) => name), ...tasks.keys()])];
   return (
     <Card title="Agents" aside={<span class="muted">{`${tasks.size} of ${names.length} at work`}</span>}>
@@ -25,7 +27,11 @@ export function Agents({ shown }: { shown: ShownRun }): VNode {
               <bdi class="agent" data-tone={task ? "info" : "quiet"}>
                 {name}
               </bdi>
-              {task ? <AtWork shown={shown} task={task} /> : <span class="muted">Free</span>}
+              {task ? (
+                <AtWork shown={shown} task={task} />
+              ) : (
+                <span class="muted">{limited.has(name) ? "Waiting for its usage limit" : "Free"}</span>
+              )}
             </div>
           );
         }}

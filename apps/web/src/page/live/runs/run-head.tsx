@@ -75,7 +75,7 @@ export function RunHead({ shown, list }: { shown: ShownRun; list: ListedRun[] })
           ({ program, until }) =>
             until && (
               <p key={program} class="callout" data-tone="caution">
-                {program || "The worker"} has met its usage limit. The next try is at {when(until)}.
+                The usage limit of {program || "the worker"} is reached. The next try is at {when(until)}.
               </p>
             ),
         )}
