@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 import { embedHook } from "./scripts/embed-hook.ts";
@@ -19,6 +20,8 @@ export default defineConfig({
     include: ["{packages,apps}/*/test/**/*.test.ts", "test/*.test.ts", "test/release/*.test.ts"],
     globalSetup: ["test/support/hide-programs.ts", "test/support/share-servers.ts"],
     setupFiles: ["test/support/setup.ts"],
+    // Many tests wait on other processes, so one more than the cores keeps those busy.
+    maxWorkers: availableParallelism() + 1,
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

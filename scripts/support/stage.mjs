@@ -55,8 +55,8 @@ function outsideDependencies(packages, leftOut = []) {
 
 function copyPackage({ folder, manifest }, destination, needs) {
   const { scripts, dependencies, devDependencies, ...kept } = manifest;
-  // What a command exports is source, for the other command to bundle. Its tarball has no source.
-  if (kept.bin) delete kept.exports;
+  // What a command exports is source, for the other command to bundle. Its tarball has only the built entry.
+  if (kept.bin) kept.exports = { "./dist/index.js": "./dist/index.js", "./package.json": "./package.json" };
   cpSync(join(folder, "dist"), join(destination, "dist"), { recursive: true });
   writeFileSync(join(destination, "package.json"), `${JSON.stringify({ ...kept, ...needs }, null, 2)}\n`);
 }

@@ -1,0 +1,11 @@
+// `npm run test:quick [-- <vitest arguments>]` runs the tests that need no build, server, browser or agent runtime.
+import { install } from "./support/set-up.mjs";
+import { run } from "./support/tools.mjs";
+
+const QUICK = ["errors", "mask", "formats", "config", "git", "progress-hooks", "programs", "hygiene", "team"];
+const filters = ["test/architecture.test.ts", ...QUICK.map((name) => `packages/${name}/`)];
+
+install();
+run(process.execPath, ["node_modules/vitest/vitest.mjs", "run", ...filters, ...process.argv.slice(2)], {
+  stdio: "inherit",
+});
