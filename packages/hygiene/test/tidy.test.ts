@@ -214,6 +214,16 @@ test.each([
   expect(await verdicts(project)).toEqual({ "docs/plans/2025-03-01-export.md": verdict });
 });
 
+test("one commit does not close a task list that nobody began", async () => {
+  const tasks = `- [ ] Change \`src/export.ts\`\n${"- [ ] More\n".repeat(20)}`;
+  const project = projectOf([95, { "src/export.ts": "a\n" }]);
+  project.writeAll({ "specs/001-csv-export/tasks.md": tasks, "src/export.ts": "b\n" });
+  project.commit(90, "refactor: split the CSV export");
+  project.write("src/main.ts", "later\n");
+  project.commit(60);
+  expect(await verdicts(project)).toEqual({ "specs/001-csv-export": "live" });
+});
+
 test("what people have put away under any name is not moved again", async () => {
   const shelves = ["archived_docs_2025-02-05", "docs/old-plans", "docs.backup", "plans/implemented"];
   const project = old(

@@ -50,7 +50,7 @@ export function assess(subject: Subject, surroundings: Surroundings, shared: Sha
   const task = tasks(subject, surroundings);
   const ownClues = [own.tool, own.status, own.boxes];
   if (task?.says === "live") return explain("live", [task, ...ownClues]);
-  const asReport = subject.isBundle || own.tool ? [] : reportClues(subject, surroundings, age);
+  const asReport = subject.isBundle || own.tool ? [] : reportClues(subject, surroundings, age, kind);
   const isReport = isWriteUp(asReport, own, kind, age);
   if (kind === "other" && !own.tool) {
     return explain(isReport ? "report" : verdictOfOther(own, asReport), [...asReport, ...ownClues]);
@@ -73,9 +73,10 @@ export function assess(subject: Subject, surroundings: Surroundings, shared: Sha
   return explain(verdict, [...ownClues, ...asWork]);
 }
 
-function reportClues(subject: Subject, surroundings: Surroundings, age: Age | null): (Clue | null)[] {
-  if (namesOpenWork(subject.path)) return [];
+function reportClues(subject: Subject, surroundings: Surroundings, age: Age | null, kind: Kind): (Clue | null)[] {
   const name = reportName(subject, surroundings);
+  // A plan to fix something has a root cause and a list of files too.
+  if ((kind === "plan" && (name?.weight ?? 0) < STRONG) || namesOpenWork(subject.path)) return [];
   const names = [name, reportTitle(subject, name), announcement(subject, name)];
   return [...names, names.some(Boolean) ? wording(subject) : null, edits(age), linked(subject, surroundings, name)];
 }
@@ -90,8 +91,7 @@ function isWriteUp(clues: (Clue | null)[], { status, tally }: OwnClues, kind: Ki
   if (tally.open > tally.ticked && tally.ticked > 0 && weight <= REPORT_FROM + 1) return false;
   // Without a name that tells, it must read like one as well.
   if (name === 0 && !clues.some((clue) => clue?.signal === "wording")) return false;
-  // A plan to fix something has a root cause and a list of files too.
-  if (kind === "plan") return name >= STRONG && tally.open === 0 && weight >= REPORT_FROM + Number(name === STRONG);
+  if (kind === "plan") return tally.open === 0 && weight >= REPORT_FROM + Number(name === STRONG);
   return weight >= (name >= STRONG ? REPORT_FROM : REPORT_FROM + 1);
 }
 

@@ -31,7 +31,9 @@ export function followPlan(subject: Subject, age: Age, tally: Tally, signals: Gi
 
   // A commit's word cannot outweigh planned files that are still to come, or a task list with open boxes.
   const isOpen =
-    !areWritten && ((tally.inList && tally.open > 0) || (files !== null && age.idleDays < STILL_TO_COME_DAYS));
+    tally.inList && tally.open > 0
+      ? !areWritten || files.weight < FAIR
+      : !areWritten && files !== null && age.idleDays < STILL_TO_COME_DAYS;
   const commit = isOpen || steps?.says === "done" ? null : signals.commits(subject, age);
   const isThin = tally.open === 0 && (!files || (areWritten && files.weight < FAIR));
   const isVouchedFor = isSettled && areWritten && files.weight >= FAIR && commit?.weight === FAIR;

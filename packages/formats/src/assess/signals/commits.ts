@@ -46,7 +46,8 @@ export function deliveringCommits(
     for (let commit = first; commit >= Math.max(0, first - MOST_COMMITS); commit--) {
       if (between(created, commit) > WITHIN) break;
       // To have come in the same commit counts for one word.
-      if (delivered(commit).size > 0 && shared(commit) + Number(commit === created) >= needed) found.push(commit);
+      const amount = delivered(commit).size > 0 ? shared(commit) : 0;
+      if (amount + Number(commit === created && 3 * amount >= words.length) >= needed) found.push(commit);
     }
     const last = found.at(-1);
     if (last === undefined) return null;

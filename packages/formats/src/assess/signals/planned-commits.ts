@@ -13,6 +13,7 @@ export function plannedCommits({ subjects }: Commits): (subject: Subject, age: A
   const newest = memoize(() => new Map(subjects.map((each, commit) => [messageKey(each), commit] as const).reverse()));
   return ({ specs }, { created, idleDays }) => {
     const planned = specs.flatMap(({ outline }) => outline.messages ?? []);
+    if (planned.length === 0) return null;
     const isMade = (message = ""): boolean => (newest(null).get(message) ?? Number.POSITIVE_INFINITY) <= created;
     const made = planned.filter(isMade).length;
     if (made === 0) return null;

@@ -23,7 +23,7 @@ const POSSIBLE =
 const FOR_READERS =
   /\b(guide|readme|setup|install\w*|usage|reference|documentation|docs|manual|instructions|quick ?\w*|how to|api|architecture|checklist|roadmap|todo|spec\w*|features)\b/;
 const OPEN_WORK =
-  /\b(todos?|to do|next steps|needed|required|remaining|pending|outstanding|planned|proposed|suggested|future|ideas|wishlist)\b/;
+  /\b(todos?|to do|next steps|what ?s next|needed|required|remaining|pending|outstanding|planned|proposed|suggested|future|ideas|wishlist)\b/;
 
 const FOLDER_OF_REPORTS = /(^|\/)(reports|audits|reviews|summaries|hand-?offs|sessions|test[-_]results|fixes)$/i;
 
@@ -32,7 +32,7 @@ export function reportName({ path }: Subject, { conventions }: Surroundings): Cl
   const convention = conventions.find(({ reports }) => reports?.test(path));
   if (convention) return { ...clue, weight: STRONG + FAIR, detail: `It is a one-off write-up (${convention.name}).` };
   const words = wordsOf(path);
-  const isSure = SURE.test(words) || (isDated(path) && LOOKS_BACK.test(words));
+  const isSure = SURE.test(words) || (LOOKS_BACK.test(words) && isDated(path));
   const isFiled = FOLDER_OF_REPORTS.test(folderOf(path));
   if (!isSure && isFiled)
     return { ...clue, weight: isDated(path) ? STRONG : FAIR, detail: `It lies in ${folderOf(path)}/.` };
@@ -59,7 +59,7 @@ export function standsOut(path: string): boolean {
 export function reportTitle({ path, specs }: Subject, name: Clue | null): Clue | null {
   if (!name && isForReaders(wordsOf(path))) return null;
   const title = specs[0]?.title ?? "";
-  const isSure = [title, ...title.split(/ [-–—] |[:(]/)].some((part) => SURE.test(plainWords(part)));
+  const isSure = [...new Set([title, ...title.split(/ [-–—] |[:(]/)])].some((part) => SURE.test(plainWords(part)));
   return isSure
     ? {
         signal: "title",
