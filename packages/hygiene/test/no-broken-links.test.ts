@@ -65,7 +65,7 @@ function filesOf(drawn) {
 
 test.each(Object.entries(COMMANDS))(
   "after %s, check finds no broken link, and undo restores all",
-  async (_, planOf) => {
+  async (command, planOf) => {
     let changed = 0;
     const property = fc.asyncProperty(world, async (drawn) => {
       const project = tempProject(filesOf(drawn));
@@ -85,7 +85,9 @@ test.each(Object.entries(COMMANDS))(
       await specs.undo();
       expect(project.snapshot()).toEqual(before);
     });
-    await fc.assert(property, { seed: Number(process.env.SEED ?? 14), numRuns: Number(process.env.RUNS ?? 10) });
+    // Few projects are drawn with a copy that can go.
+    const numRuns = Number(process.env.RUNS ?? (command === "duplicates" ? 20 : 10));
+    await fc.assert(property, { seed: Number(process.env.SEED ?? 14), numRuns });
     expect(changed).toBeGreaterThan(1);
   },
 );
