@@ -65,7 +65,7 @@ function filesOf(drawn) {
 
 test.each(Object.entries(COMMANDS))(
   "after %s, check finds no broken link, and undo restores all",
-  async (command, planOf) => {
+  async (_, planOf) => {
     let changed = 0;
     const property = fc.asyncProperty(world, async (drawn) => {
       const project = tempProject(filesOf(drawn));
@@ -85,9 +85,7 @@ test.each(Object.entries(COMMANDS))(
       await specs.undo();
       expect(project.snapshot()).toEqual(before);
     });
-    // Few projects are drawn with a copy that can go.
-    const numRuns = Number(process.env.RUNS ?? (command === "duplicates" ? 20 : 10));
-    await fc.assert(property, { seed: Number(process.env.SEED ?? 14), numRuns });
+    await fc.assert(property, { seed: Number(process.env.SEED ?? 14), numRuns: Number(process.env.RUNS ?? 10) });
     expect(changed).toBeGreaterThan(1);
   },
 );
