@@ -13,6 +13,7 @@ const WORDS = [
   ...["```", "~~~", "<!--", "-->", "<pre>", "</pre>", "<?", "?>", '<a href="d.md">', "| a | b |", "|---|---|", "---"],
   ...["Files", "Files:", "New files (see below) to modify:**", "(the file) Files", "a file", "Where to change"],
   ...["Affected paths", "`src/a.ts`", "src/b.ts", "Test(s) files"],
+  ...["<div>", "List<T>", "<img SRC=e.png>", "<script>", "</script>", "Files / tests, all:", "Files_: x", "file.go"],
 ];
 const line = fc.tuple(
   fc.constantFrom(...LEADS),

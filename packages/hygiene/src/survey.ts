@@ -65,7 +65,7 @@ export class Survey {
       if (!loader) return survey;
       // Only this thread can compare and read the history, so it does that first, while the others parse.
       if (copies) await survey.copies(workspace.settings.threshold);
-      if (everywhere) await survey.history();
+      if (loader.isBusy && repository && !repository.shallow) await survey.history();
       survey.loadedOutlines = Promise.resolve(await loader.load(survey.specs));
       return survey;
     } finally {

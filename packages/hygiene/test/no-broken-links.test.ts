@@ -85,7 +85,7 @@ test.each(Object.entries(COMMANDS))(
       await specs.undo();
       expect(project.snapshot()).toEqual(before);
     });
-    await fc.assert(property, { seed: Number(process.env.SEED ?? 14), numRuns: Number(process.env.RUNS ?? 10) });
+    await fc.assert(property, { seed: Number(process.env.SEED ?? 14), numRuns: Number(process.env.RUNS ?? 14) });
     expect(changed).toBeGreaterThan(1);
   },
 );

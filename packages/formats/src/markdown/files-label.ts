@@ -14,7 +14,8 @@ const READING_WORDS = words(
 );
 const OTHER_CHANGE_LABELS = words("where+to+modify where+to+change affected+code affected+paths");
 
-const NEXT_WORD = / (\p{L}+)/uy;
+// Up to where a label may end, or a remark in brackets begin.
+const NEXT_WORD = /[^\p{L}\r\n:(*]{1,20}(\p{L}+)/uy;
 const LONGEST_LABEL = 200;
 
 /** A quick look: false only if no label in the text can be one of changes. */
@@ -39,9 +40,8 @@ export function classifyLabel(label: string): "changes" | "reading" | null {
 export function firstChangesLabel(text: string): number | null {
   const starts = /(?:files?|where|affected)(?![a-z])/gi;
   for (let match = starts.exec(text); match; match = starts.exec(text)) {
-    // Most are in a sentence, which the next word shows.
-    NEXT_WORD.lastIndex = starts.lastIndex;
-    if (!isLabelWord(NEXT_WORD.exec(text)?.[1] ?? "file")) continue;
+    // Most are in a sentence or a path, which the next words show.
+    if (!onlyLabelWordsFollow(text, starts.lastIndex)) continue;
     const from = Math.max(0, match.index - LONGEST_LABEL);
     const before = text.slice(from, match.index);
     const lineStart = Math.max(before.lastIndexOf("\n"), before.lastIndexOf("\r")) + 1;
@@ -54,6 +54,13 @@ export function firstChangesLabel(text: string): number | null {
     if (words.slice(lineStart === 0 && from > 0 ? 1 : 0).every(isLabelWord)) return match.index;
   }
   return null;
+}
+
+function onlyLabelWordsFollow(text: string, from: number): boolean {
+  NEXT_WORD.lastIndex = from;
+  for (let word = NEXT_WORD.exec(text); word && word.index < from + LONGEST_LABEL; word = NEXT_WORD.exec(text))
+    if (!isLabelWord(word[1] ?? "")) return false;
+  return true;
 }
 
 function isLabelWord(word: string): boolean {

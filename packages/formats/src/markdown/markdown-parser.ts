@@ -48,7 +48,7 @@ const onlyLinks: InlineParser = {
     const { text, offset, end } = context;
     if (at !== offset) return -1;
     // Only links are wanted of a paragraph, and most have none.
-    if (!text.includes("](") && !text.includes("<")) return end;
+    if (!text.includes("](") && !mayHaveHtmlLink(text)) return end;
     if (text.length <= MOST_MARKS || pieceLength(text) === text.length) return -1;
     // At each bracket, tag or backtick the parser may go over its whole paragraph, so thousands are read in pieces.
     for (let start = 0; start < text.length; ) {
@@ -69,6 +69,11 @@ export const markdownParser = parser.configure([
     parseInline: [onlyLinks, plainBrackets],
   },
 ]);
+
+/** Most angle brackets in a spec are those of a type or a placeholder. */
+export function mayHaveHtmlLink(text: string): boolean {
+  return text.includes("<") && /=(?<=(href|src)\s*=)/i.test(text);
+}
 
 /** A piece ends with a line or else a link, where there is one. */
 function pieceLength(text: string): number {

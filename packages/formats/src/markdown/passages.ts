@@ -1,7 +1,8 @@
-import { FILLER_MARK } from "./markdown-parser.ts";
+import { FILLER_MARK, mayHaveHtmlLink } from "./markdown-parser.ts";
 
-// A link or a box needs a bracket or a tag. Only a fence or a tag can reach past an empty line.
-const SIGNS = ["[", "<", "```", "~~~"];
+// A link or a box needs a bracket or a tag. Only a fence, a comment and a few tags can reach past an empty line.
+const SIGNS = ["[", "```", "~~~"];
+const LONG_HTML = /<([!?]|script|pre|style|textarea)/i;
 
 /**
  * The text with a filler for each passage that holds no link or box and cannot change how another is parsed. A passage
@@ -11,7 +12,7 @@ const SIGNS = ["[", "<", "```", "~~~"];
 export function blankPlainPassages(text: string, wholeFrom: number): string {
   // Carriage returns have become spaces.
   const gap = text.includes("\n\n") ? "\n\n" : "\n \n";
-  const signs = text.includes("<") ? [...SIGNS, ">"] : SIGNS;
+  const signs = [...SIGNS, ...signsOfHtml(text)];
   const places = signs.map((sign) => text.indexOf(sign));
   const nextSign = (from: number): number => {
     let first = Math.max(from, wholeFrom);
@@ -36,6 +37,11 @@ export function blankPlainPassages(text: string, wholeFrom: number): string {
     done = end;
   }
   return result;
+}
+
+function signsOfHtml(text: string): string[] {
+  if (!text.includes("<")) return [];
+  return LONG_HTML.test(text) ? ["<", ">"] : mayHaveHtmlLink(text) ? ["<"] : [];
 }
 
 /** One line, which the parser passes over by its first character. */

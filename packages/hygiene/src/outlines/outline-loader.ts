@@ -30,6 +30,11 @@ export class OutlineLoader {
     this.queue = new ParseQueue({ brief });
   }
 
+  /** Whether other threads are parsing, which leaves this one time for other work. */
+  get isBusy(): boolean {
+    return this.queue.hasThreads;
+  }
+
   /** Starts on a text that a scan has just read. */
   offer(spec: SpecRecord, bytes: Buffer): void {
     if (!this.storedFor(spec)) this.queue.add(spec.textHash, bytes, this.readerOf(spec));
@@ -40,9 +45,17 @@ export class OutlineLoader {
     const stored = specs.map((spec) => this.storedFor(spec));
     const unread = specs.filter((spec, index) => !stored[index] && !queue.has(spec.textHash));
     await visitEach(workspace, "Reading specs", unread, (spec) => this.offer(spec, this.readerOf(spec)()));
+    // Storing takes a while too, which the other threads can use.
+    const early = queue.soFar();
+    if (early.size > 0) await this.store([...early]);
     const parsed = await queue.finish(workspace);
     queue.stop();
-    if (parsed.size > 0) await this.store(parsed, specs);
+    if (parsed.size > 0) {
+      await this.store(
+        [...parsed].filter(([textHash]) => !early.has(textHash)),
+        await this.unused(specs),
+      );
+    }
     // V8 gives each `{ ...spec, outline }` a shape of its own, which slows every later reading of it.
     return specs.map((spec, index) =>
       Object.assign({ outline: JSON.parse(stored[index] ?? parsed.get(spec.textHash) ?? "") }, spec),
@@ -63,14 +76,16 @@ export class OutlineLoader {
     return serves ? value?.slice(WHOLE.length) : undefined;
   }
 
-  private async store(parsed: Map<string, string>, specs: SpecRecord[]): Promise<void> {
-    const { store } = this.workspace;
-    const records = this.stored.size > 0 ? await store.records() : [];
-    const inUse = new Set([...records, ...specs].map((record) => record.textHash));
-    await store.writeCache(
-      CACHE,
-      new Map(Array.from(parsed, ([textHash, outline]) => [textHash, (this.brief ? BRIEF : WHOLE) + outline])),
-      [...this.stored.keys()].filter((textHash) => !inUse.has(textHash)),
-    );
+  private store(parsed: [string, string][], drop: string[] = []): Promise<void> {
+    const lead = this.brief ? BRIEF : WHOLE;
+    const values = new Map(parsed.map(([textHash, outline]) => [textHash, lead + outline]));
+    return this.workspace.store.writeCache(CACHE, values, drop);
+  }
+
+  /** The stored texts that no spec has any more. */
+  private async unused(specs: SpecRecord[]): Promise<string[]> {
+    if (this.stored.size === 0) return [];
+    const inUse = new Set([...(await this.workspace.store.records()), ...specs].map((record) => record.textHash));
+    return [...this.stored.keys()].filter((textHash) => !inUse.has(textHash));
   }
 }

@@ -30,6 +30,10 @@ export class ParseQueue {
 
   constructor(private readonly reading: { brief: boolean }) {}
 
+  get hasThreads(): boolean {
+    return this.threads.size > 0;
+  }
+
   has(textHash: string): boolean {
     return this.added.has(textHash);
   }
@@ -51,13 +55,21 @@ export class ParseQueue {
     if (this.bytesWaiting >= BATCH_BYTES) this.handOut();
   }
 
+  /** The outlines that the other threads have made so far. They go on with the rest. */
+  soFar(): Map<string, string> {
+    this.handOut();
+    return new Map(this.outlines);
+  }
+
   /** Every added text's outline, as JSON by its hash. */
   async finish(workspace: Workspace): Promise<Map<string, string>> {
     this.handOut();
+    // Threads that are over half way end sooner alone than if this one first has to compile the parser too.
+    if (this.outlines.size > this.added.size / 2) await this.waitForThreads(workspace);
     await visitEach(workspace, "Parsing specs", Object.assign(this.take(), { length: this.jobs.length }), (job) => {
       this.outlines.set(job.textHash, JSON.stringify(readOutline(decode(job.read()), this.reading)));
     });
-    await Promise.all([...this.threads.values()].flatMap((batches) => [...batches]));
+    await this.waitForThreads(workspace);
     if (this.failure) throw this.failure.error;
     return this.outlines;
   }
@@ -65,6 +77,16 @@ export class ParseQueue {
   stop(): void {
     this.jobs.length = 0;
     for (const thread of this.threads.keys()) thread.stop();
+  }
+
+  private async waitForThreads({ onProgress, signal }: Workspace): Promise<void> {
+    for (;;) {
+      const underWay = [...this.threads.values()].flatMap((batches) => [...batches].slice(0, 1));
+      if (underWay.length === 0) return;
+      await Promise.race(underWay);
+      onProgress?.({ step: "Parsing specs", done: this.outlines.size, total: this.added.size });
+      signal?.throwIfAborted();
+    }
   }
 
   private hold(bytes: Buffer): () => Buffer {
