@@ -6,10 +6,10 @@ import { fold, inFolder } from "@squad/paths";
  * Makes a function that gives a path as the disk spells it, or null if nothing or several things have that name in some
  * case. It goes by folders' listings, since macOS and Windows open a file under any case and a code host does not.
  */
-export function spellingIn(root: string): (path: string) => string | null {
+export function spellingIn(root: string, listings: Map<string, string[]> = new Map()): (path: string) => string | null {
   const namesIn = memoize((folder: string): Set<string> | null => {
     try {
-      return new Set(readdirSync(`${root}/${folder}`));
+      return new Set(listings.get(folder) ?? readdirSync(`${root}/${folder}`));
     } catch (error) {
       // A folder that may be entered and not listed cannot say.
       return (error as NodeJS.ErrnoException).code === "EACCES" ? null : new Set();

@@ -82,7 +82,7 @@ export class Survey {
     private readonly sets: Map<string, CompactSet>,
   ) {
     this.specs = scanned.specs;
-    this.spelling = spellingIn(workspace.root);
+    this.spelling = spellingIn(workspace.root, scanned.listings);
   }
 
   /** Of a survey of the whole project, the part that lies in these folders of specs. Nothing is read again. */

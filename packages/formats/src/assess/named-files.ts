@@ -2,18 +2,23 @@
 const ENDING =
   /\.(?:[cm]?[jt]sx?|astro|c|cc|cpp|cs|css|dart|exs?|go|graphql|h|hpp|html|java|json|kts?|lua|mdx?|php|prisma|proto|ps1|py|razor|rb|rs|scala|scss|sh|sql|svelte|swift|tf|toml|vue|xml|ya?ml|zig)(?![\w/(-]|\.\w)/g;
 const NAME_CHARACTER = /[\p{L}\p{N}_.@/\\[\]()-]/u;
+const ASCII_IN_NAME = Array.from({ length: 128 }, (_, code) => NAME_CHARACTER.test(String.fromCharCode(code)));
 const NO_FILE =
   /^\/\/|^\/(home|users|tmp|etc|usr|var)\/|(^|\/)(path\/to|node_modules|dist|foo)\b|\.\.\.|(^|\/)\.\w+$|^[A-Z][a-z]+\.js$/;
 const CREATES = /\b(creat(e|es|ing)|new|add|implement|write|scaffold)\b|\[[ xX]\]|新建|新增|创建/i;
 const LONGEST_PATH = 200;
 const MOST_FILES = 120;
 
+function isInName(code: number): boolean {
+  return code < 128 ? (ASCII_IN_NAME[code] as boolean) : NAME_CHARACTER.test(String.fromCharCode(code));
+}
+
 /** The files that a text names, one a line. A `+` leads those that it sets out to write. */
 export function readNamedFiles(text: string): string {
   const named = new Map<string, boolean>();
   for (const { 0: ending, index } of text.matchAll(ENDING)) {
     let start = index;
-    while (start > 0 && index - start < LONGEST_PATH && NAME_CHARACTER.test(text[start - 1] ?? "")) start--;
+    while (start > 0 && index - start < LONGEST_PATH && isInName(text.charCodeAt(start - 1))) start--;
     const written = text
       .slice(start, index + ending.length)
       .replace(/^.*\]\(|^[[(@]+/, "")

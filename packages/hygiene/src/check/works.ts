@@ -26,7 +26,7 @@ export interface Work {
 
 export async function loadWorks(survey: Survey): Promise<Work[]> {
   const units = groupBy(await survey.outlines(), ({ path }) => survey.bundles.of(path) ?? path);
-  const layout = layoutOf(survey.workspace);
+  const layout = layoutOf(survey);
   return Array.from(units, ([path, specs]) => {
     const subject = { path, isBundle: !survey.spec(path), specs };
     const own = assessOwnSigns(subject, layout);

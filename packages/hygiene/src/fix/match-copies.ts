@@ -19,7 +19,10 @@ export interface Matching {
  * known to stay before anything is removed in its favour, and it is compared with the copy itself: nothing goes by a chain.
  */
 export function copyMatcher(facts: CopyFacts, { rankOf }: CopyRules): (held: Map<string, SkipReason>) => Matching {
-  const textOf = new Map(facts.texts.flatMap((paths, text) => paths.map((path) => [path, text] as const)));
+  const textOf = new Map(facts.specs.map(({ path }) => [path, -1]));
+  facts.texts.forEach((paths, text) => {
+    for (const path of paths) if (textOf.has(path)) textOf.set(path, text);
+  });
   const alike = new Map<number, [number, number][]>();
   for (const [a, b, similarity] of facts.similar) {
     addTo(alike, a, [b, similarity]);

@@ -27,6 +27,7 @@ export interface Scanned {
   result: ScanResult;
   /** All that the project holds, if the whole of it was scanned. */
   everything: Walked | null;
+  listings: Walked["listings"];
 }
 
 interface ScanSteps {
@@ -82,7 +83,13 @@ export async function scan(workspace: Workspace, roots: Roots, steps: ScanSteps)
     else if (record !== stored.get(record.path)) update.put.push(record);
   }
   await store.update(update);
-  return { specs, missing: steps.purge ? [] : missing, result, everything: roots.everywhere ? walked : null };
+  return {
+    specs,
+    missing: steps.purge ? [] : missing,
+    result,
+    everything: roots.everywhere ? walked : null,
+    listings: walked.listings,
+  };
 }
 
 export function skipUnreadable({ warn }: Workspace): (cause: string) => void {

@@ -8,6 +8,8 @@ import type { Workspace } from "../workspace.ts";
 export interface Walked {
   files: string[];
   symlinks: string[];
+  /** The names in each folder that could be listed. */
+  listings: Map<string, string[]>;
 }
 
 const LEFT_OUT = /(^|\/)(node_modules|\.git|\.squad\/\.(state|cache)|\.(state|cache)\/(trash|worktrees))$/;
@@ -17,10 +19,15 @@ const LEFT_OUT = /(^|\/)(node_modules|\.git|\.squad\/\.(state|cache)|\.(state|ca
  * that cannot be listed is an error, unless there is an `onUnreadable`. No glob would do: `**` stops at a line break.
  */
 export function walk({ root, warn }: Workspace, paths: string[], onUnreadable = refuse): Walked {
-  const walked: Walked = { files: [], symlinks: [] };
+  const walked: Walked = { files: [], symlinks: [], listings: new Map() };
   const entriesOf = (folder: string): Dirent[] => {
     try {
-      return readdirSync(`${root}/${folder}`, { withFileTypes: true });
+      const entries = readdirSync(`${root}/${folder}`, { withFileTypes: true });
+      walked.listings.set(
+        folder,
+        entries.map(({ name }) => name),
+      );
+      return entries;
     } catch (error) {
       if (!isAbsence(error))
         onUnreadable(`${folder || "."} cannot be listed (${(error as NodeJS.ErrnoException).code}).`);

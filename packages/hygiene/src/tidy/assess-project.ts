@@ -60,7 +60,7 @@ async function surroundingsOf(survey: Survey, specs: OutlinedSpec[], linked: Lin
   const history = await survey.history();
   const linkedFrom = linksOfIndexes(survey, specs);
   return {
-    ...layoutOf(survey.workspace),
+    ...layoutOf(survey),
     commits: repository && !repository.shallow ? history : null,
     isInSpecFolder: within(survey.roots.standing),
     isUncommitted: (path) => survey.spec(path)?.gitStatus !== "tracked",

@@ -27,7 +27,7 @@ export interface Actions {
 export async function chooseActions(survey: Survey, all: Judged[], wishes: Choice): Promise<Actions> {
   const judged = new Map(all.map((unit) => [unit.path, unit]));
   const unitOf = (path: string): string => survey.bundles.of(path) ?? path;
-  const layout = layoutOf(survey.workspace);
+  const layout = layoutOf(survey);
   const spares = await findSpareCopies(survey, judged);
   const wanted = all.filter(
     ({ path, verdict }) => (spares.has(path) || wishes.verdicts.includes(verdict)) && wishes.isChosen(path),

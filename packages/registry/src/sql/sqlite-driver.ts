@@ -60,16 +60,21 @@ export class PatientSqliteDriver extends SqliteDriver {
   }
 }
 
-/** A claim runs the same two dozen small statements each time. Long ones carry a batch, and are not kept. */
+/** A claim runs the same two dozen small statements each time. Long ones carry a batch, and only the last is kept. */
 function reusingStatements(database: Sqlite.Database): SqliteDatabase {
   const kept = new Map<string, Sqlite.Statement>();
+  let last: Sqlite.Statement | undefined;
   return {
     get inTransaction(): boolean {
       return database.inTransaction;
     },
     prepare(sql): Sqlite.Statement {
+      if (sql.length >= 2000) {
+        if (last?.source !== sql) last = database.prepare(sql);
+        return last;
+      }
       const statement = kept.get(sql) ?? database.prepare(sql);
-      if (sql.length < 2000 && kept.size < MAX_KEPT_STATEMENTS && !sql.startsWith("pragma")) kept.set(sql, statement);
+      if (kept.size < MAX_KEPT_STATEMENTS && !sql.startsWith("pragma")) kept.set(sql, statement);
       return statement;
     },
     close: () => database.close(),
