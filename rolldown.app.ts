@@ -27,7 +27,7 @@ export default defineConfig({
     strict: true,
     // What every command loads is one file.
     codeSplitting: {
-      groups: [{ name: "frame", test: /apps\/cli\/src\/(main|action|options|output\/(blocks|words))\.ts$/ }],
+      groups: [{ name: "frame", test: /apps\/cli\/src\/(main|action|options|output\/blocks)\.ts$/ }],
     },
     // Names are kept, for stack traces.
     minify: { mangle: false, compress: false },

@@ -1,5 +1,5 @@
+import { shortener } from "@squad/words";
 import { expect, test } from "vitest";
-import { shortener } from "../src/commands/team/words.ts";
 
 test.each([
   [

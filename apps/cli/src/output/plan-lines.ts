@@ -1,5 +1,5 @@
+import { count, squadCommand } from "@squad/words";
 import { type Block, bad, command } from "./blocks.ts";
-import { count, squadCommand } from "./words.ts";
 
 /** Closes a dry run: the command as it was typed, bound to the plan that was shown. */
 export function howToApply(typed: string[], planId: string): Block[] {

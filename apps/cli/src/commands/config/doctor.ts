@@ -1,8 +1,8 @@
 import type { Problem } from "@squad/config";
 import type { Diagnosis } from "@squad/project";
+import { count } from "@squad/words";
 import type { Handler } from "../../action.ts";
 import { type Block, bad, caution, command, good, type Span, strong } from "../../output/blocks.ts";
-import { count } from "../../output/words.ts";
 
 const TRUST = { "not-installed": "not installed", untrusted: "not trusted", ready: "ready" };
 

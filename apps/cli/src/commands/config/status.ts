@@ -1,7 +1,7 @@
 import type { Overview } from "@squad/project";
+import { count } from "@squad/words";
 import type { Handler } from "../../action.ts";
 import { type Block, command, type Line, quiet, strong } from "../../output/blocks.ts";
-import { count } from "../../output/words.ts";
 
 export const status: Handler<object> = async ({ project }) => {
   const overview = await (await project()).overview();

@@ -1,8 +1,8 @@
 import type { RunLeftovers } from "@squad/project";
+import { count } from "@squad/words";
 import type { Handler } from "../../action.ts";
 import type { ApplyOptions } from "../../options.ts";
 import { type Block, quiet, strong } from "../../output/blocks.ts";
-import { count } from "../../output/words.ts";
 import { showOrApply } from "../../show-or-apply.ts";
 
 export const clean: Handler<ApplyOptions> = async (invocation) => {

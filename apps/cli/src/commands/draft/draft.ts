@@ -1,11 +1,11 @@
 import { DraftError, type DraftResult } from "@squad/project";
+import { pathArgument, squadCommand } from "@squad/words";
 import type { Handler } from "../../action.ts";
 import { Refusal } from "../../errors.ts";
 import { type Block, bad, command, good, quiet, strong } from "../../output/blocks.ts";
 import { isLive, LiveRegion } from "../../output/live.ts";
 import { howToUndo } from "../../output/plan-lines.ts";
 import { standardError } from "../../output/streams.ts";
-import { pathArgument, squadCommand } from "../../output/words.ts";
 import { planView } from "../team/plan.ts";
 import { typedPath } from "../team/with-team.ts";
 

@@ -1,8 +1,8 @@
 import { FinishError, type PullRequestOptions, type PullRequestText } from "@squad/project";
+import { squadCommand } from "@squad/words";
 import type { Handler } from "../../action.ts";
 import { Refusal, UsageError } from "../../errors.ts";
 import { type Block, command, good, strong } from "../../output/blocks.ts";
-import { squadCommand } from "../../output/words.ts";
 import { settingAside } from "../run/summary.ts";
 
 type Options = PullRequestOptions & { pr?: boolean; apply?: boolean };

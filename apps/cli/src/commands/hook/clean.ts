@@ -1,9 +1,9 @@
+import { count } from "@squad/words";
 import type { Handler } from "../../action.ts";
 import { carryOut } from "../../carry-out.ts";
 import { UsageError } from "../../errors.ts";
 import type { ApplyOptions } from "../../options.ts";
 import { type Block, caution, command, good } from "../../output/blocks.ts";
-import { count } from "../../output/words.ts";
 import { fileTable } from "./file-table.ts";
 
 export const clean: Handler<ApplyOptions & { olderThan?: string }> = async (invocation) => {

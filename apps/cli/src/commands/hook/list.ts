@@ -1,7 +1,7 @@
 import type { ProgressFile } from "@squad/progress-hooks";
+import { count } from "@squad/words";
 import type { Handler } from "../../action.ts";
 import { type Block, command } from "../../output/blocks.ts";
-import { count } from "../../output/words.ts";
 import { fileTable } from "./file-table.ts";
 
 export const list: Handler<object> = async ({ project }) => {

@@ -1,9 +1,9 @@
 import { type Cleanup, planCleanup } from "@squad/scaffold";
+import { count } from "@squad/words";
 import type { Handler } from "../../action.ts";
 import { carryOut } from "../../carry-out.ts";
 import type { ApplyOptions } from "../../options.ts";
 import { type Block, command, good, strong } from "../../output/blocks.ts";
-import { count } from "../../output/words.ts";
 import { changeTable, paragraphs, warningLines } from "./view.ts";
 
 export const cleanup: Handler<ApplyOptions> = async (invocation) => {

@@ -1,10 +1,10 @@
 import { ConfigError } from "@squad/config";
 import { type Migration, planMigration } from "@squad/scaffold";
+import { count } from "@squad/words";
 import type { Handler } from "../../action.ts";
 import { carryOut } from "../../carry-out.ts";
 import type { ApplyOptions } from "../../options.ts";
 import { type Block, command, good, quiet, strong } from "../../output/blocks.ts";
-import { count } from "../../output/words.ts";
 import { changeTable, paragraphs, warningLines } from "./view.ts";
 
 const FINISHED = [

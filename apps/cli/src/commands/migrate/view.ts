@@ -1,6 +1,6 @@
 import type { MigrationChange } from "@squad/scaffold";
+import { count } from "@squad/words";
 import { type Block, caution, quiet, type Span } from "../../output/blocks.ts";
-import { count } from "../../output/words.ts";
 
 /** From this many on, the files of one folder share a row. */
 const CROWD = 4;

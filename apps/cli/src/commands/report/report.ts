@@ -4,9 +4,9 @@ import { pathToFileURL } from "node:url";
 import { projectPath } from "@squad/paths";
 import type { ProjectReport, ReportOptions } from "@squad/project";
 import { reportDocument } from "@squad/web/report";
+import { count, squadCommand } from "@squad/words";
 import type { Handler } from "../../action.ts";
 import { command, strong } from "../../output/blocks.ts";
-import { count, squadCommand } from "../../output/words.ts";
 import { fileInTheWay, writePage } from "./destination.ts";
 import { openInBrowser } from "./open-in-browser.ts";
 

@@ -1,8 +1,7 @@
 import type { RunState } from "@squad/run";
 import type { RunResult, TaskOutcome } from "@squad/team";
+import { count, shellCommand, shortener, some, squadCommand } from "@squad/words";
 import { type Block, bad, caution, command, good } from "../../output/blocks.ts";
-import { count, shellCommand, squadCommand } from "../../output/words.ts";
-import { shortener, some } from "../team/words.ts";
 import { needLines } from "./needs.ts";
 import { spent } from "./spent.ts";
 

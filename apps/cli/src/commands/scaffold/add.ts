@@ -1,8 +1,8 @@
 import { type Added, addAgent, addSkill, addWorkflow, listTemplates } from "@squad/scaffold";
+import { squadCommand } from "@squad/words";
 import type { Handler, Outcome } from "../../action.ts";
 import { UsageError } from "../../errors.ts";
 import { type Block, command, good } from "../../output/blocks.ts";
-import { squadCommand } from "../../output/words.ts";
 import { WORKFLOW_NEEDS } from "./init/report.ts";
 
 export const agent: Handler<{ role?: string }> = async ({ args: [name], options, project, warn }) => {

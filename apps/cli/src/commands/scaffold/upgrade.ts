@@ -1,9 +1,9 @@
 import { planUpgrade, type UpgradePlan } from "@squad/scaffold";
+import { count } from "@squad/words";
 import type { Handler } from "../../action.ts";
 import { carryOut } from "../../carry-out.ts";
 import type { ApplyOptions } from "../../options.ts";
 import { type Block, caution, command, good, quiet, type Span } from "../../output/blocks.ts";
-import { count } from "../../output/words.ts";
 
 const VERDICTS: Record<UpgradePlan["files"][number]["status"], Span> = {
   outdated: good("refresh"),

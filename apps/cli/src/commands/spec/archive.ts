@@ -1,9 +1,9 @@
 import type { ArchivePlan } from "@squad/hygiene";
+import { count } from "@squad/words";
 import type { Handler } from "../../action.ts";
 import { UsageError } from "../../errors.ts";
 import type { ApplyOptions } from "../../options.ts";
 import { type Block, caution, quiet, strong } from "../../output/blocks.ts";
-import { count } from "../../output/words.ts";
 import { chosenPaths, type PathOptions } from "./chosen-specs.ts";
 import { carryOutOnSpecs } from "./planned.ts";
 

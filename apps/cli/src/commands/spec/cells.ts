@@ -1,8 +1,6 @@
 import type { SpecRow } from "@squad/hygiene";
+import { count } from "@squad/words";
 import { type Block, caution } from "../../output/blocks.ts";
-import { count } from "../../output/words.ts";
-
-export { percent } from "@squad/words";
 
 const DAY = 86_400_000;
 

@@ -1,11 +1,11 @@
 import { findRepository } from "@squad/git";
 import { describeRules, type Finding, toSarif } from "@squad/hygiene";
+import { count, squadCommand } from "@squad/words";
 import manifest from "../../../package.json" with { type: "json" };
 import type { Handler, Outcome } from "../../action.ts";
 import { UsageError } from "../../errors.ts";
 import type { ApplyOptions } from "../../options.ts";
 import { type Block, bad, caution, good, quiet } from "../../output/blocks.ts";
-import { count, squadCommand } from "../../output/words.ts";
 import { asAnnotations } from "./annotations.ts";
 import { chosenSpecs, nextStep, type PathOptions, specCommand } from "./chosen-specs.ts";
 

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import type { ProjectSpecs } from "@squad/project";
+import { specCommandOn } from "@squad/words";
 import type { Invocation } from "../../action.ts";
 import { type Block, command } from "../../output/blocks.ts";
-import { specCommandOn } from "../../output/words.ts";
 
 export interface PathOptions {
   path?: string[];

@@ -1,9 +1,9 @@
 import type { CleanupPlan, Protection } from "@squad/hygiene";
+import { count } from "@squad/words";
 import type { Handler } from "../../action.ts";
 import { groupBy } from "../../group-by.ts";
 import type { ApplyOptions } from "../../options.ts";
 import { type Block, caution, quiet, type Span, strong } from "../../output/blocks.ts";
-import { count } from "../../output/words.ts";
 import { beyondGit, beyondGitNote, days, tally } from "./cells.ts";
 import { chosenSpecs, type PathOptions } from "./chosen-specs.ts";
 import { carryOutOnSpecs } from "./planned.ts";

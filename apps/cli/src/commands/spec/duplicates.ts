@@ -1,10 +1,9 @@
 import type { Duplicates } from "@squad/hygiene";
+import { count, percent } from "@squad/words";
 import type { Handler } from "../../action.ts";
 import { UsageError } from "../../errors.ts";
 import type { ApplyOptions } from "../../options.ts";
 import { type Block, quiet, strong } from "../../output/blocks.ts";
-import { count } from "../../output/words.ts";
-import { percent } from "./cells.ts";
 import { chosenSpecs, nextStep, type PathOptions, specCommand } from "./chosen-specs.ts";
 import { fixView } from "./fix-view.ts";
 import { carryOutOnSpecs } from "./planned.ts";

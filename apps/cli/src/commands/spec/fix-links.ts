@@ -1,9 +1,9 @@
 import type { LinkFixPlan } from "@squad/hygiene";
+import { count } from "@squad/words";
 import type { Invocation, Outcome } from "../../action.ts";
 import { UsageError } from "../../errors.ts";
 import type { ApplyOptions } from "../../options.ts";
 import { type Block, command, quiet, strong } from "../../output/blocks.ts";
-import { count } from "../../output/words.ts";
 import { chosenSpecs, type PathOptions, specCommand } from "./chosen-specs.ts";
 import { carryOutOnSpecs } from "./planned.ts";
 

@@ -1,7 +1,7 @@
 import type { DuplicateFixPlan } from "@squad/hygiene";
+import { count, percent } from "@squad/words";
 import { type Block, caution, quiet, type Span, strong } from "../../output/blocks.ts";
-import { count } from "../../output/words.ts";
-import { beyondGit, beyondGitNote, percent, tally } from "./cells.ts";
+import { beyondGit, beyondGitNote, tally } from "./cells.ts";
 
 type Skipped = DuplicateFixPlan["skipped"];
 

@@ -1,7 +1,7 @@
 import type { SpecRow } from "@squad/hygiene";
+import { count } from "@squad/words";
 import type { Handler } from "../../action.ts";
 import { bad, quiet, type Span } from "../../output/blocks.ts";
-import { count } from "../../output/words.ts";
 import { days, daysSince } from "./cells.ts";
 import { chosenSpecs, nextStep, type PathOptions } from "./chosen-specs.ts";
 

@@ -1,5 +1,5 @@
+import { count } from "@squad/words";
 import type { Handler } from "../../action.ts";
-import { count } from "../../output/words.ts";
 import { chosenSpecs, nextStep, type PathOptions, specCommand } from "./chosen-specs.ts";
 
 export const scan: Handler<PathOptions & { keepMissing?: boolean }> = async (invocation) => {

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
+import { count } from "@squad/words";
 import type { Handler } from "../../action.ts";
 import { quiet, type Span, strong } from "../../output/blocks.ts";
-import { count } from "../../output/words.ts";
 import { daysSince } from "./cells.ts";
 
 export const show: Handler<object> = async ({ args: [path = ""], cwd, project }) => {

@@ -1,6 +1,6 @@
+import { count } from "@squad/words";
 import type { Handler } from "../../action.ts";
 import { type Block, quiet, strong } from "../../output/blocks.ts";
-import { count } from "../../output/words.ts";
 import { days } from "./cells.ts";
 import { chosenSpecs, nextStep, type PathOptions, specCommand } from "./chosen-specs.ts";
 

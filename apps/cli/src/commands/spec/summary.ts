@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { count } from "@squad/words";
 import type { Handler } from "../../action.ts";
 import { UsageError } from "../../errors.ts";
 import { command, type Span, strong } from "../../output/blocks.ts";
-import { count } from "../../output/words.ts";
 import { chosenSpecs, type PathOptions, specCommand } from "./chosen-specs.ts";
 
 export const summary: Handler<PathOptions> = async (invocation) => {

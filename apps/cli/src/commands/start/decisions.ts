@@ -1,9 +1,9 @@
 import { parseDuration } from "@squad/hygiene";
+import { count } from "@squad/words";
 import type { Handler } from "../../action.ts";
 import type { ApplyOptions } from "../../options.ts";
 import { type Block, command, good, quiet } from "../../output/blocks.ts";
 import { failures } from "../../output/plan-lines.ts";
-import { count } from "../../output/words.ts";
 import { showOrApply } from "../../show-or-apply.ts";
 import { decisionTable } from "./views.ts";
 

@@ -2,10 +2,10 @@ import { findRepository } from "@squad/git";
 import { readUncommittedDiff } from "@squad/git/internal";
 import { createMasker } from "@squad/mask";
 import type { Project } from "@squad/project";
+import { count } from "@squad/words";
 import { UsageError } from "../../errors.ts";
 import type { Block } from "../../output/blocks.ts";
 import { patchLines } from "../../output/patch.ts";
-import { count } from "../../output/words.ts";
 import { wrapLine } from "../../output/wrap.ts";
 
 const MOST_DIFF_LINES = 2000;

@@ -1,9 +1,9 @@
 import { openProject, type Project } from "@squad/project";
 import type { LiveTeam } from "@squad/runtime";
+import { count } from "@squad/words";
 import type { Handler } from "../../action.ts";
 import { describeFailure } from "../../errors.ts";
 import { type Block, caution, command, quiet, strong } from "../../output/blocks.ts";
-import { count } from "../../output/words.ts";
 import { Chat } from "./chat.ts";
 import type { Front } from "./front.ts";
 import { pipedFront } from "./piped-front.ts";

@@ -1,8 +1,8 @@
 import type { ConfirmCommand, TeamEvent } from "@squad/runtime";
+import { count } from "@squad/words";
 import { type Block, caution, type Line, quiet, strong } from "../../output/blocks.ts";
 import { LineEditor } from "../../output/line-editor.ts";
 import { LiveRegion } from "../../output/live.ts";
-import { count } from "../../output/words.ts";
 import { parseChatCommand } from "./chat-commands.ts";
 import { completionOf } from "./completion.ts";
 import type { Front } from "./front.ts";

@@ -1,11 +1,11 @@
 import { stripVTControlCharacters } from "node:util";
 import type { TeamEvent } from "@squad/runtime";
+import { count } from "@squad/words";
 import { type Block, bad, caution, command, type Line, quiet, type Span, strong } from "../../output/blocks.ts";
 import { markdownRows, settledLength } from "../../output/markdown.ts";
 import { patchLines } from "../../output/patch.ts";
 import { howToUndo } from "../../output/plan-lines.ts";
 import { widthOf } from "../../output/render.ts";
-import { count } from "../../output/words.ts";
 import { textOf, wrapLine } from "../../output/wrap.ts";
 import { describeEvent } from "./views.ts";
 

@@ -1,8 +1,8 @@
 import type { CompiledTeam } from "@squad/config";
 import type { Decision } from "@squad/decisions";
 import type { Lockout, TeamEvent, Usage } from "@squad/runtime";
+import { count } from "@squad/words";
 import { type Block, bad, caution, good, quiet, type Span } from "../../output/blocks.ts";
-import { count } from "../../output/words.ts";
 
 const digits = (amount: number): string => amount.toLocaleString("en-US");
 

@@ -1,5 +1,5 @@
 import type { StoreSummary } from "@squad/registry";
-import { count } from "../../output/words.ts";
+import { count } from "@squad/words";
 
 export function placeOf({ kind, location, project }: StoreSummary): string {
   return kind === "sqlite" ? `${location} (SQLite)` : `${location} (project ${project})`;

@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import type { Agent, AgentFields } from "@squad/team";
+import { lasting, squadCommand } from "@squad/words";
 import { type Block, command, good, type Line, type Span, strong } from "../../output/blocks.ts";
-import { squadCommand } from "../../output/words.ts";
 import { withTeam } from "./with-team.ts";
-import { facts, lasting, toned } from "./words.ts";
+import { facts, toned } from "./words.ts";
 
 export const NO_AGENTS: Line = ["There are no agents yet. To add one: ", command("squad agent register <name>")];
 

@@ -1,8 +1,8 @@
 import type { Gate } from "@squad/team";
+import { count, some, squadCommand } from "@squad/words";
 import { type Block, command, strong } from "../../output/blocks.ts";
-import { count, squadCommand } from "../../output/words.ts";
 import { typedPath, withTeam } from "./with-team.ts";
-import { facts, some, toned } from "./words.ts";
+import { facts, toned } from "./words.ts";
 
 export const gate = withTeam(async (team, { args: [spec = ""], cwd }) => {
   const result = await team.gate(typedPath(cwd, spec));

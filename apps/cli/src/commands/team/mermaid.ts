@@ -1,6 +1,6 @@
 import type { Plan } from "@squad/team";
+import { shortener } from "@squad/words";
 import { keptApart } from "./kept-apart.ts";
-import { shortener } from "./words.ts";
 
 /** A flowchart: a box for each wave, arrows for dependencies, and dotted lines between tasks kept apart by files. */
 export function mermaidOf(plan: Plan): string[] {

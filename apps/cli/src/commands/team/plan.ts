@@ -1,12 +1,11 @@
 import type { Project } from "@squad/project";
 import type { AppliedPlan, Plan, PlannedTask, PlanOptions } from "@squad/team";
+import { count, shortener, some, squadCommand } from "@squad/words";
 import type { Invocation } from "../../action.ts";
 import { type Block, caution, command, good, quiet, strong } from "../../output/blocks.ts";
-import { count, squadCommand } from "../../output/words.ts";
 import { keptApart } from "./kept-apart.ts";
 import { mermaidOf } from "./mermaid.ts";
 import { typedPath, withTeam } from "./with-team.ts";
-import { shortener, some } from "./words.ts";
 
 type Options = PlanOptions & { format: "text" | "mermaid"; apply?: boolean };
 

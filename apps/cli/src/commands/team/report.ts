@@ -1,9 +1,9 @@
 import type { PeriodOptions, TeamReport } from "@squad/team";
+import { count, lasting, shortener, some } from "@squad/words";
 import { type Block, command, strong } from "../../output/blocks.ts";
-import { count } from "../../output/words.ts";
 import { runView } from "./run-view.ts";
 import { withTeam } from "./with-team.ts";
-import { facts, lasting, sessionLine, shortener, some } from "./words.ts";
+import { facts, sessionLine } from "./words.ts";
 
 export const report = withTeam<PeriodOptions>(async (team, { options }) => {
   const result = await team.report(options);

@@ -1,6 +1,7 @@
 import type { RunStages, RunSummary } from "@squad/team";
+import { shortener } from "@squad/words";
 import type { Block } from "../../output/blocks.ts";
-import { shortener, toned } from "./words.ts";
+import { toned } from "./words.ts";
 
 const MOST_SHOWN = 20;
 

@@ -1,6 +1,6 @@
 import type { AgentScore, PeriodOptions } from "@squad/team";
+import { count } from "@squad/words";
 import { type Block, command, quiet, strong } from "../../output/blocks.ts";
-import { count } from "../../output/words.ts";
 import { NO_AGENTS } from "./agent.ts";
 import { withTeam } from "./with-team.ts";
 import { sessionLine } from "./words.ts";

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
+import { count } from "@squad/words";
 import { command, good } from "../../output/blocks.ts";
-import { count } from "../../output/words.ts";
 import { withTeam } from "./with-team.ts";
 
 export const importTasks = withTeam(async ({ tasks }, { args: [file = ""], cwd }) => {

@@ -1,7 +1,7 @@
+import { some, squadCommand } from "@squad/words";
 import { type Block, caution, command, good } from "../../output/blocks.ts";
-import { squadCommand } from "../../output/words.ts";
 import { withTeam } from "./with-team.ts";
-import { facts, some } from "./words.ts";
+import { facts } from "./words.ts";
 
 export const claim = withTeam<{ agent: string; force?: boolean }>(async ({ tasks }, { args: [id], options }) => {
   const { task, overlaps } = await tasks.claim({ ...options, id });

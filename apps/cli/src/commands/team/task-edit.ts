@@ -1,8 +1,8 @@
 import type { Task, TaskFields } from "@squad/team";
+import { squadCommand } from "@squad/words";
 import type { Outcome } from "../../action.ts";
 import { UsageError } from "../../errors.ts";
 import { command, good } from "../../output/blocks.ts";
-import { squadCommand } from "../../output/words.ts";
 import { typedPath, withTeam } from "./with-team.ts";
 
 type FieldOptions = Omit<TaskFields, "files" | "labels"> & { file?: string[]; label?: string[] };

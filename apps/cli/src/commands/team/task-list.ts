@@ -1,8 +1,8 @@
 import type { LogEntry, Task, TaskInFull, TaskListFilter } from "@squad/team";
+import { count, some, squadCommand } from "@squad/words";
 import { type Block, command, quiet, strong } from "../../output/blocks.ts";
-import { count, squadCommand } from "../../output/words.ts";
 import { withTeam } from "./with-team.ts";
-import { facts, some, toned } from "./words.ts";
+import { facts, toned } from "./words.ts";
 
 const MOST_SHOWN = 200;
 

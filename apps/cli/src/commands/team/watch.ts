@@ -1,10 +1,10 @@
 import type { TeamStatus, WatchOptions } from "@squad/team";
+import { lasting, shortener, squadCommand } from "@squad/words";
 import { type Block, caution, command, quiet } from "../../output/blocks.ts";
-import { squadCommand } from "../../output/words.ts";
 import { NO_AGENTS } from "./agent.ts";
 import { runView, stagesView } from "./run-view.ts";
 import { withTeam } from "./with-team.ts";
-import { lasting, sessionLine, shortener, toned } from "./words.ts";
+import { sessionLine, toned } from "./words.ts";
 
 // Below this, the last column would make the others wrap.
 const WIDE = 64;

@@ -1,7 +1,8 @@
 import type { AgentDrift, PeriodOptions } from "@squad/team";
+import { some } from "@squad/words";
 import { type Block, command } from "../../output/blocks.ts";
 import { withTeam } from "./with-team.ts";
-import { some, toned } from "./words.ts";
+import { toned } from "./words.ts";
 
 export const wobble = withTeam<PeriodOptions>(async (team, { options }) => {
   const { agents } = await team.wobble(options);

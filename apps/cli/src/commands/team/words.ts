@@ -2,8 +2,6 @@ import type { Session } from "@squad/team";
 import { some } from "@squad/words";
 import { type Block, bad, caution, good, quiet, type Span } from "../../output/blocks.ts";
 
-export { lasting, shortener, some } from "@squad/words";
-
 const TONES: Record<string, (text: string) => Span> = {
   ...Object.fromEntries(["working", "running", "in_progress", "merged", "OK", "PASS"].map((word) => [word, good])),
   ...Object.fromEntries(

@@ -1,8 +1,7 @@
 import { posix } from "node:path";
 import type { TidyItem, TidyPlan, Verdict } from "@squad/hygiene";
-import { some } from "@squad/words";
+import { count, some } from "@squad/words";
 import { type Block, caution, command, quiet, strong } from "../../output/blocks.ts";
-import { count } from "../../output/words.ts";
 
 const VERDICTS: Verdict[] = ["done", "report", "abandoned", "live", "reference", "archived", "unknown"];
 // Shared among the lists, so that the plan fits on a screen.

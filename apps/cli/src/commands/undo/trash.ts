@@ -1,9 +1,9 @@
 import { parseDuration } from "@squad/hygiene";
 import type { OperationSummary } from "@squad/undo";
+import { count, squadCommand } from "@squad/words";
 import type { Handler } from "../../action.ts";
 import type { ApplyOptions } from "../../options.ts";
 import { type Block, caution, command, good, quiet, type Span } from "../../output/blocks.ts";
-import { count, squadCommand } from "../../output/words.ts";
 import { showOrApply } from "../../show-or-apply.ts";
 
 export const list: Handler<object> = async ({ args, project }) => {

@@ -1,7 +1,7 @@
 import { UndoError, type UndoResult } from "@squad/undo";
+import { count, squadCommand } from "@squad/words";
 import type { Handler } from "../../action.ts";
 import { type Block, bad, command, good, quiet } from "../../output/blocks.ts";
-import { count, squadCommand } from "../../output/words.ts";
 
 const MOST_PATHS_SHOWN = 20;
 

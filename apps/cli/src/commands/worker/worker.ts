@@ -1,9 +1,9 @@
 import type { WorkerEvent, WorkForRunsOptions } from "@squad/project";
+import { count } from "@squad/words";
 import type { Handler } from "../../action.ts";
 import { type Block, caution, command, good, quiet } from "../../output/blocks.ts";
 import { LiveRegion } from "../../output/live.ts";
 import { standardError } from "../../output/streams.ts";
-import { count } from "../../output/words.ts";
 
 const STOPS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 

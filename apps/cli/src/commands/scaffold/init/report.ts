@@ -1,8 +1,8 @@
 import { relative, sep } from "node:path";
 import type { InstalledProgram, ProgramName } from "@squad/programs";
 import { type InitResult, PROJECT_TYPES } from "@squad/scaffold";
+import { pathArgument, shellCommand } from "@squad/words";
 import { command, good, type Line, quiet } from "../../../output/blocks.ts";
-import { pathArgument, shellCommand } from "../../../output/words.ts";
 import type { SquadAccess } from "./find-squad.ts";
 
 export const WORKFLOW_NEEDS =

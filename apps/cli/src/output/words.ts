@@ -1,1 +1,0 @@
-export { count, pathArgument, shellCommand, specCommandOn, squadCommand } from "@squad/words";
