@@ -8,7 +8,7 @@ test.each([
   ],
   [
     [".kiro/specs/a/tasks.md#1", "specs/b/tasks.md#1", "c/tasks.md#1", "tasks.md#1"],
-    ["a/1", "b/1", "c/1", "1"],
+    ["a/1", "b/1", "c/1", "tasks.md#1"],
   ],
 ])("%j are shown as %j", (ids, shown) => {
   expect(ids.map(shortener(ids))).toEqual(shown);
