@@ -120,6 +120,12 @@ describe("the evidence of git", () => {
     expect((await verdicts(projectOf(...steps)))["docs/plans/export.md"]).toBe(verdict);
   });
 
+  test("a plan is known by its title, wherever it lies", async () => {
+    const titled = (title: string) => projectOf([90, { "export.md": PLAN.replace("Export", title) }], [89, CODE]);
+    expect(await verdicts(titled("Plan: export"))).toEqual({ "export.md": "done" });
+    expect(await verdicts(titled("Plan limits"))).toEqual({ "export.md": "unknown" });
+  });
+
   test("a first commit shows nothing, and neither does a plan with uncommitted edits", async () => {
     const imported = tempProject({ ...plan, ...CODE });
     imported.commit(90);
@@ -288,7 +294,8 @@ test("reports are told from documents with like names", async () => {
   const reports = {
     "FIX_COMPLETE.md": "# Fixed\n",
     "NEW_SIDEBAR.md": "# Sidebar\n\n## ✅ All features implemented\n",
-    "api/IMPLEMENTATION_SUMMARY.md": "# Implementation summary\n\n## Files changed\n",
+    "api/IMPLEMENTATION_SUMMARY.md":
+      "# Implementation summary\n\n## Files changed\n\n## Usage\n\n## FAQ\n\n## Parameters\n",
     "docs/login-fix-summary.md": "# Login fix summary\n\n## Root cause\n",
     "thoughts/shared/handoffs/monday.md": "# Monday\n",
   };
@@ -304,6 +311,9 @@ test("reports are told from documents with like names", async () => {
     "docs/features.md": "# Features\n\n- [x] Export\n",
     "docs/cache.md": "# Cache\n\nStatus: Implemented\n",
     "docs/FIX_GUIDE.md": REPORT,
+    "QUOTAS.md": "# Quotas\n\n**Status:** ✅ Implemented\n\n## ✅ Limits\n\n## Usage\n\n## API reference\n\n## FAQ\n",
+    "ideas/sync.md": `# Sync fix\n\n## Root cause\n\n## Files modified\n\n## Step 1\n\n${"- [ ] a\n".repeat(12)}`,
+    ".opencode/command/fix-complete.md": REPORT,
     "docs/page-fix-summary.md": `---\nsidebar_position: 2\n---\n${REPORT}`,
     "test/fixtures/TASK_COMPLETE.md": REPORT,
     ".claude/commands/fix-complete.md": REPORT,

@@ -12,6 +12,7 @@ import { idle } from "./signals/idle.ts";
 import { linked } from "./signals/linked.ts";
 import { loaded } from "./signals/place.ts";
 import { namesOpenWork, reportName, reportTitle } from "./signals/report-name.ts";
+import { sections } from "./signals/sections.ts";
 import { tasks } from "./signals/tasks.ts";
 import { wording } from "./signals/wording.ts";
 import type { Surroundings } from "./surroundings.ts";
@@ -29,6 +30,7 @@ const REPORT_FROM = 4;
 const OUTDATED_AFTER_DAYS = 30;
 const MOST_LEFTOVERS = 4;
 const TICKED_FOR_A_LEFTOVER = 10;
+const OPEN_BOXES_OF_A_PLAN = 10;
 const LEFT_AFTER_DAYS = 90;
 const LEFT_ACTIVE_AFTER_DAYS = 180;
 
@@ -76,9 +78,18 @@ export function assess(subject: Subject, surroundings: Surroundings, shared: Sha
 function reportClues(subject: Subject, surroundings: Surroundings, age: Age | null, kind: Kind): (Clue | null)[] {
   const name = reportName(subject, surroundings);
   // A plan to fix something has a root cause and a list of files too.
-  if ((kind === "plan" && (name?.weight ?? 0) < STRONG) || namesOpenWork(subject.path)) return [];
+  const weight = name?.weight ?? 0;
+  const isPlan = kind === "plan" ? weight < STRONG : weight < FAIR && setsOutWork(subject);
+  if (isPlan || namesOpenWork(subject.path)) return [];
   const names = [name, reportTitle(subject, name), announcement(subject, name)];
-  return [...names, names.some(Boolean) ? wording(subject) : null, edits(age), linked(subject, surroundings, name)];
+  const text = names.some(Boolean) ? [wording(subject), sections(subject)] : [];
+  return [...names, ...text, edits(age), linked(subject, surroundings, name)];
+}
+
+/** Wherever it lies, it has a plan's headings and most of its work before it. */
+function setsOutWork({ specs }: Subject): boolean {
+  const { steps, announces, open = 0, ticked = 0 } = specs[0]?.outline ?? {};
+  return steps === true && !announces && open >= OPEN_BOXES_OF_A_PLAN && open > ticked;
 }
 
 function isWriteUp(clues: (Clue | null)[], { status, tally }: OwnClues, kind: Kind, age: Age | null): boolean {
@@ -89,6 +100,7 @@ function isWriteUp(clues: (Clue | null)[], { status, tally }: OwnClues, kind: Ki
   if (status?.says === "live" && !isOutdated) return false;
   // Boxes that someone has begun to tick are a list in use.
   if (tally.open > tally.ticked && tally.ticked > 0 && weight <= REPORT_FROM + 1) return false;
+  if (name < STRONG && clues.some((clue) => clue?.signal === "sections")) return false;
   // Without a name that tells, it must read like one as well.
   if (name === 0 && !clues.some((clue) => clue?.signal === "wording")) return false;
   if (kind === "plan") return tally.open === 0 && weight >= REPORT_FROM + Number(name === STRONG);

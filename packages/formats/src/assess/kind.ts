@@ -16,6 +16,7 @@ const PLAN_WORD = /\b(plan|proposal|story|prp)\b/;
 const ENDS_IN_PLAN = /\b(plan|proposal|story|prp)( v?\d+)*$|^(plan|proposal|story|prp) v?\d/;
 const PLAN_OF_A_JOB =
   /\b(implementation|refactor(ing)?|migration|fix|cleanup|optimi[sz]ation|integration|upgrade) plan\b/;
+const TITLE_OF_A_PLAN = /\bimplementation plan\b|^plan: /i;
 const SPEC_WORD = /\b(spec|prd|tasks?|todo|brainstorm)\b/;
 const SPEC_FOLDER = /(^|\/)\.?(specs?|tasks|proposals|prds?|planning|issues|tickets|epics)(\/|$)/i;
 const ALWAYS_OPEN =
@@ -56,7 +57,7 @@ export function kindOf({ path, isBundle, specs }: Subject, { conventions, isInSp
   const words = wordsOf(path);
   const isCalledPlan =
     ((steps || isWork || isDated(path) ? PLAN_WORD : ENDS_IN_PLAN).test(words) ||
-      /\bimplementation plan\b/i.test(specs[0]?.title ?? "")) &&
+      TITLE_OF_A_PLAN.test(specs[0]?.title ?? "")) &&
     !ALWAYS_OPEN.test(words);
   if (isCalledPlan && (hasSteps || isWork || PLAN_OF_A_JOB.test(words))) return "plan";
   if (isWork) return "spec";

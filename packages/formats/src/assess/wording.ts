@@ -44,6 +44,9 @@ const ANNOUNCES = new RegExp(
   ].join("|"),
   "im",
 );
+const FOR_USERS =
+  /(?<=^#+ [^\w\n]{0,8})(troubleshooting|api reference|usage|configuration|best practices|faq|parameters|getting started)\b/gim;
+const FEWEST_FOR_USERS = 3;
 const FIRST_LINES = 300;
 const CHECKED_AGAIN = /^\W*last[ _-](verified|reviewed)\W*20\d\d/im;
 const HEADINGS = /^#{1,4} .{1,120}/gm;
@@ -55,6 +58,8 @@ export interface Wording {
   recounts?: string[];
   /** The line near its top that says that the job is over. */
   announces?: string;
+  /** The sections of a manual that it has, although it bears a mark of a write-up. */
+  instructs?: string[];
   /** It has the headings of a plan. */
   steps?: true;
   /** It says when it was last checked, as only a document that is kept true does. */
@@ -72,9 +77,11 @@ export function readWording(text: string): Wording {
     .replace(/[#*_`]/g, "")
     .replace(/\s+/g, " ")
     .trim();
+  const instructs = announces || recounts.length > 0 ? [...new Set(headings.toLowerCase().match(FOR_USERS))] : [];
   return {
     ...(announces && { announces }),
     ...(recounts.length > 0 && { recounts }),
+    ...(instructs.length >= FEWEST_FOR_USERS && { instructs }),
     ...(STEP_HEADING.test(headings) && { steps: true }),
     ...(CHECKED_AGAIN.test(opening) && { maintained: true }),
   };
