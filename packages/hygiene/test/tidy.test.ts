@@ -263,6 +263,59 @@ test("GSD keeps what its open milestone needs, and a shipped phase goes to its o
   });
 });
 
+test("BMAD keeps the stories of an open epic, and finds a retrospective in the archive", async () => {
+  const home = "_bmad-output/implementation-artifacts";
+  const project = old({
+    [`${home}/sprint-status.yaml`]:
+      "development_status:\n  epic-1: in-progress\n  1-1-a: done\n  2-1-b: done\n  2-2-c: backlog\n",
+    [`${home}/1-1-a.md`]: "# A\n",
+    [`${home}/2-1-b.md`]: "# B\n",
+    [`${home}/spec-2-3-d.md`]: `${DONE}d\n`,
+    [`${home}/epic-1-retro-2026-01-05.md`]: "# Looking back\n",
+    [`${home}/deferred-work.md`]: "- [x] Rename the flag\n",
+    "_bmad-output/specs/spec-export/stories/1-csv.md": `${DONE}csv\n`,
+  });
+  const plan = await (await specsOf(project)).planTidy();
+  expect(actions(plan)).toEqual({
+    [`${home}/1-1-a.md`]: `${home}/archive/1-1-a.md`,
+    [`${home}/epic-1-retro-2026-01-05.md`]: `${home}/archive/epic-1-retro-2026-01-05.md`,
+  });
+  expect(Object.keys(held(plan))).toEqual([`${home}/2-1-b.md`, `${home}/spec-2-3-d.md`]);
+});
+
+test("BMAD 4 keeps the story that it numbers the next one from", async () => {
+  const stories = ["1.12", "2.9", "2.10"].map((number) => [`docs/stories/${number}.story.md`, DONE + number]);
+  const plan = await (await specsOf(old(Object.fromEntries(stories)))).planTidy();
+  expect(Object.keys(actions(plan))).toEqual(["docs/stories/1.12.story.md", "docs/stories/2.9.story.md"]);
+  expect(Object.keys(held(plan))).toEqual(["docs/stories/2.10.story.md"]);
+});
+
+test("Backlog.md is followed to the folder that its config names", async () => {
+  const project = old({
+    "backlog.config.yml": 'backlog_directory: "team/board"\nstatuses: ["Open", "Resolved", "Live"]\n',
+    "team/board/tasks/task-1 - A.md": "---\nstatus: Live\n---\n",
+    "team/board/tasks/task-2 - B.md": "---\nstatus: Resolved\n---\n",
+    "team/board/docs/doc-1 - Fix summary.md": REPORT,
+  });
+  expect(actions(await (await specsOf(project)).planTidy())).toEqual({
+    "team/board/tasks/task-1 - A.md": "team/board/completed/task-1 - A.md",
+  });
+});
+
+test("a spec among Agent OS's recaps moves whole or not at all", async () => {
+  const project = old({
+    ".agent-os/recaps/2026-01-05-a.md": "# A\n",
+    ".agent-os/recaps/2026-01-05-a/tasks.md": "- [x] a\n",
+    ".agent-os/recaps/2026-01-05-a/API_GUIDE.md": "# Guide\n",
+    ".agent-os/recaps/2026-01-06-b/spec.md": "# B\n",
+    ".agent-os/recaps/2026-01-06-b/tasks.md": "- [x] a\n- [ ] b\n",
+  });
+  expect(Object.keys(actions(await (await specsOf(project)).planTidy()))).toEqual([
+    ".agent-os/recaps/2026-01-05-a",
+    ".agent-os/recaps/2026-01-05-a.md",
+  ]);
+});
+
 test("a track's entry goes with it unless it has notes, a plan's folder moves whole, and no folder is left empty", async () => {
   const entry = (mark: string, id: string, folder = "tracks") =>
     `---\n\n- [${mark}] **Track: ${id}**\n*Link: [./${folder}/${id}/](./${folder}/${id}/)*\n\n`;

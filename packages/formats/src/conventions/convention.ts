@@ -40,6 +40,8 @@ export interface Convention {
   archivedBy?: { paths: RegExp; command: string };
   /** The command that has to put it away instead, since the tool still looks for it where it is. */
   commandFor?(path: string, files: ProjectFiles): string | null;
+  /** Why finished work has to stay where it is for now, if the tool still reads it there. */
+  stillNeeds?(path: string, files: ProjectFiles): string | null;
   /** In the tool's list of open work, the entries that go when their work does. */
   entriesIn?(file: string, text: string): ListEntry[];
   /** Where a finished file or bundle goes. Null for one that is not this tool's. */

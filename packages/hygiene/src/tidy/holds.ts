@@ -20,7 +20,7 @@ export type Hold = VerdictEvidence;
 /** Makes the test of what keeps a file or bundle in its place, whatever else moves. */
 export async function ownHolds(
   survey: Survey,
-  { files }: Layout,
+  { conventions, files }: Layout,
   olderThan: number,
 ): Promise<(unit: Judged) => Hold | null> {
   const patterns = survey.workspace.settings.protect.map((glob) => ({ glob, matches: compileGlob(glob) }));
@@ -32,6 +32,10 @@ export async function ownHolds(
     if (pattern) return { signal: "protected", detail: `specs.protect has ${pattern.glob}.` };
     const task = verdict === "live" && evidence.find(({ signal }) => signal === "tasks");
     if (task) return task;
+    for (const convention of conventions) {
+      const detail = convention.stillNeeds?.(path, files);
+      if (detail) return { signal: "tool", detail };
+    }
     const latest = held.reduce((time, file) => Math.max(time, changedAt(file)), 0);
     if (olderThan > 0 && survey.now - latest < olderThan)
       return { signal: "recent", detail: `It changed lately, on ${new Date(latest).toISOString().slice(0, 10)}.` };
