@@ -27,7 +27,7 @@ export interface SpecSettings {
   protect?: string[] | undefined;
   /** Folder names. Of two copies, the one in the earlier folder is kept. Default: archive, active, reference. */
   keepOrder?: string[] | undefined;
-  /** The folder that `tidy` moves reports to. Default: docs/archive. */
+  /** The folder that `tidy` moves reports to, and `archive` a file at the top of the project. Default: docs/archive. */
   archive?: string | undefined;
   /** Layouts of the project's own. */
   conventions?: ProjectConvention[] | undefined;

@@ -192,3 +192,12 @@ test("what is done by its status goes, and what is nearly done or says that it i
   expect(move.map(({ path }) => path)).toEqual(["docs/plans/a.md", "docs/plans/b.md"]);
   expect(doubtful.map(({ path }) => path)).toEqual(["specs/001-a", "specs/c"]);
 });
+
+test("a file at the top of the project goes where tidy would put it", async () => {
+  const to = async (settings = {}) => {
+    const specs = await specsOf(tempProject({ "FIX_COMPLETE.md": "# Fixed\n", "specs/a.md": "# A\n" }), settings);
+    return (await specs.planArchive({ paths: ["FIX_COMPLETE.md"] })).move[0]?.to;
+  };
+  expect(await to()).toBe("docs/archive/FIX_COMPLETE.md");
+  expect(await to({ archive: "attic" })).toBe("attic/FIX_COMPLETE.md");
+});

@@ -27,13 +27,17 @@ export function chooseWorks(survey: Survey, works: Work[], paths: string[], fini
   });
 }
 
-/** `specs/active/auth/login.md` goes to `specs/archive/auth/login.md`. What is in an archive stays where it is. */
+/**
+ * `specs/active/auth/login.md` goes to `specs/archive/auth/login.md`, and a file at the project's top to `specs.archive`.
+ * What is in an archive stays where it is.
+ */
 export function archivePath({ roots, workspace }: Survey, path: string): string {
   if (isArchived(path)) return path;
   const root = roots.standing
     .filter((folder) => isWithin(folder, folderOf(path)))
     .sort()
     .at(-1);
+  if (root === undefined && folderOf(path) === "") return inFolder(workspace.settings.archive, path);
   const stages = workspace.settings.keepOrder.map((name) => name.toLowerCase());
   const isStage = (name: string): boolean => [...stages, "active"].includes(name.toLowerCase());
   const top = root ?? (isStage(nameOf(folderOf(path))) ? folderOf(folderOf(path)) : folderOf(path));
