@@ -466,6 +466,30 @@ test("a deletion spares what a link leads to, also through what it spares", asyn
   expect(["a", "b", "c", "d"].filter((name) => project.has(`specs/${name}.md`))).toEqual(["a", "b"]);
 });
 
+test.each([
+  ["a deletion", { "specs/a.md": `${DONE}a\n`, "specs/b.md": `${DONE}b\n` }, { delete: true }],
+  ["archiving elsewhere", { "specs/A_FIX_SUMMARY.md": `${REPORT}a\n`, "specs/B_FIX_SUMMARY.md": `${REPORT}b\n` }, {}],
+])("%s does not empty a folder of specs that a link leads to", async (_, files, options) => {
+  const [first, second] = Object.keys(files);
+  const plan = async (more: Record<string, string>) => (await specsOf(old({ ...files, ...more }))).planTidy(options);
+  const linked = { "README.md": "[Specs](specs/)\n" };
+  expect(held(await plan(linked))).toEqual({ [first]: "README.md leads to specs/, which would be empty without it." });
+  expect(Object.keys(actions(await plan(linked)))).toEqual([second]);
+  expect(held(await plan({ ...linked, "specs/open.md": "- [ ] a\n" }))).toEqual({});
+  expect(held(await plan({}))).toEqual({});
+});
+
+test("a link to a folder of specs counts only if its own file stays", async () => {
+  const files = {
+    "FIX_COMPLETE.md": `${REPORT}[Specs](specs)\n`,
+    "specs/a.md": `${DONE}[b](../plans/b.md)\n`,
+    "plans/b.md": DONE,
+  };
+  const plan = async (more = {}) => (await specsOf(old({ ...files, ...more }))).planTidy({ delete: true });
+  expect(held(await plan())).toEqual({});
+  expect(actions(await plan({ "README.md": "[Fix](FIX_COMPLETE.md)\n" }))).toEqual({});
+});
+
 test("a spare copy goes, and its links follow the copy that stays into the archive", async () => {
   const [finished, notes] = [DONE + prose(1), spec(2)];
   const project = old({

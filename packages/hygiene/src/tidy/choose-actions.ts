@@ -1,11 +1,12 @@
-import { addTo, type Layout, ownArchiveCommand, type Verdict } from "@squad/formats/internal";
+import { type Layout, ownArchiveCommand, type Verdict } from "@squad/formats/internal";
 import { nameOf } from "@squad/paths";
 import type { Move } from "../archive/archive-steps.ts";
 import { obstacleTo } from "../archive/choose-moves.ts";
 import type { Survey } from "../survey.ts";
 import type { Judged } from "./assess-project.ts";
 import { destinations, freeName } from "./destination.ts";
-import { type Hold, holdBy, incomingOf, ownHolds, wouldLeaveIgnored } from "./holds.ts";
+import { holdBack } from "./hold-back.ts";
+import { type Hold, incomingOf, ownHolds, wouldLeaveIgnored } from "./holds.ts";
 import { layoutOf } from "./layout.ts";
 import { findSpareCopies, type Spare } from "./spare-copies.ts";
 
@@ -65,22 +66,7 @@ export async function chooseActions(survey: Survey, all: Judged[], wishes: Choic
     holds.set(path, { signal: "ignored", detail: "Git ignores it, and would not ignore it in the archive." });
   }
 
-  // What is held back may in turn hold what it points at.
-  const pointedAt = new Map<string, Move[]>();
-  for (const move of moves.values()) for (const { from } of move.incoming) addTo(pointedAt, unitOf(from), move);
-  const unchecked = [...moves.values()];
-  for (const { work, to, incoming: references, removes } of unchecked) {
-    if (!moves.has(work.path)) continue;
-    const isLost = removes === true && to === work.path;
-    const hold = references
-      .filter(({ from }) => !(isLost ? moves.get(unitOf(from))?.removes : moves.has(unitOf(from))))
-      .map((reference) => holdBy(reference, judged.get(unitOf(reference.from)), isLost))
-      .find(Boolean);
-    if (!hold) continue;
-    moves.delete(work.path);
-    holds.set(work.path, hold);
-    for (const move of pointedAt.get(work.path) ?? []) unchecked.push(move);
-  }
+  for (const [path, hold] of await holdBack(survey, judged, moves)) holds.set(path, hold);
   for (const move of moves.values()) {
     const keeper = spares.get(move.work.path)?.keeper;
     if (!keeper) continue;
