@@ -1,6 +1,8 @@
+import { matchesAtMark } from "../markdown/marks.ts";
+
 // Looking for the ending first, and then back from it, is many times quicker than trying every word.
 const ENDING =
-  /\.(?:[cm]?[jt]sx?|astro|c|cc|cpp|cs|css|dart|exs?|go|graphql|h|hpp|html|java|json|kts?|lua|mdx?|php|prisma|proto|ps1|py|razor|rb|rs|scala|scss|sh|sql|svelte|swift|tf|toml|vue|xml|ya?ml|zig)(?![\w/(-]|\.\w)/g;
+  /\.(?:[cm]?[jt]sx?|astro|c|cc|cpp|cs|css|dart|exs?|go|graphql|h|hpp|html|java|json|kts?|lua|mdx?|php|prisma|proto|ps1|py|razor|rb|rs|scala|scss|sh|sql|svelte|swift|tf|toml|vue|xml|ya?ml|zig)(?![\w/(-]|\.\w)/y;
 const NAME_CHARACTER = /[\p{L}\p{N}_.@/\\[\]()-]/u;
 const ASCII_IN_NAME = Array.from({ length: 128 }, (_, code) => NAME_CHARACTER.test(String.fromCharCode(code)));
 const NO_FILE =
@@ -16,7 +18,7 @@ function isInName(code: number): boolean {
 /** The files that a text names, one a line. A `+` leads those that it sets out to write. */
 export function readNamedFiles(text: string): string {
   const named = new Map<string, boolean>();
-  for (const { 0: ending, index } of text.matchAll(ENDING)) {
+  for (const { 0: ending, index } of matchesAtMark(text, ".", ENDING)) {
     let start = index;
     while (start > 0 && index - start < LONGEST_PATH && isInName(text.charCodeAt(start - 1))) start--;
     const written = text

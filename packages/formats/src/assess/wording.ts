@@ -1,3 +1,5 @@
+import { matchesAtMark } from "../markdown/marks.ts";
+
 /** Turns of phrase that belong to an account of one job, each under the name that the evidence gives it. */
 const IN_HEADINGS: [string, RegExp][] = [
   [
@@ -49,7 +51,7 @@ const FOR_USERS =
 const FEWEST_FOR_USERS = 3;
 const FIRST_LINES = 300;
 const CHECKED_AGAIN = /^\W*last[ _-](verified|reviewed)\W*20\d\d/im;
-const HEADINGS = /^#{1,4} .{1,120}/gm;
+const HEADINGS = /^#{1,4} .{1,120}/my;
 const OPENING = 1500;
 const LONGEST_READ = 100_000;
 
@@ -67,7 +69,9 @@ export interface Wording {
 }
 
 export function readWording(text: string): Wording {
-  const headings = text.slice(0, LONGEST_READ).match(HEADINGS)?.join("\n") ?? "";
+  const headings = matchesAtMark(text.slice(0, LONGEST_READ), "#", HEADINGS)
+    .map(([heading]) => heading)
+    .join("\n");
   const opening = text.slice(0, OPENING);
   const recounts = [
     ...IN_HEADINGS.filter(([, pattern]) => pattern.test(headings)),

@@ -1,6 +1,7 @@
 import { unescape as percentDecode } from "node:querystring";
 import type { SyntaxNode } from "@lezer/common";
 import type { Markdown } from "./markdown.ts";
+import { mayHaveHtmlLink } from "./markdown-parser.ts";
 
 /** A link, image or link definition that points at a file rather than at a URL or an anchor. */
 export interface Link {
@@ -33,7 +34,8 @@ export function readLinks(markdown: Markdown): Link[] {
 }
 
 export function findAddresses(markdown: Markdown): Address[] {
-  if (!["](", "]:", "<"].some((sign) => markdown.text.includes(sign))) return [];
+  const { text } = markdown;
+  if (!text.includes("](") && !text.includes("]:") && !mayHaveHtmlLink(text)) return [];
   return markdown
     .findWith(LINK_SIGN, "Link", "Image", "LinkReference", "HTMLTag", "HTMLBlock")
     .flatMap((node) => (node.name.startsWith("HTML") ? htmlAddresses(markdown, node) : addressOf(markdown, node)))

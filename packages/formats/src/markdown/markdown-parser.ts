@@ -1,7 +1,9 @@
 import { type BlockParser, InlineContext, type InlineParser, parser, Table } from "@lezer/markdown";
+import { hasMatchAtMark } from "./marks.ts";
 
 const DEEPEST = 100;
 const MOST_MARKS = 1000;
+const ADDRESS_ATTRIBUTE = /=(?<=(href|src)\s*=)/iy;
 
 /** Starts a line that stands in for text that need not be parsed. It is a control character. */
 export const FILLER_MARK = "\x9f";
@@ -72,7 +74,7 @@ export const markdownParser = parser.configure([
 
 /** Most angle brackets in a spec are those of a type or a placeholder. */
 export function mayHaveHtmlLink(text: string): boolean {
-  return text.includes("<") && /=(?<=(href|src)\s*=)/i.test(text);
+  return text.includes("<") && hasMatchAtMark(text, "=", ADDRESS_ATTRIBUTE);
 }
 
 /** A piece ends with a line or else a link, where there is one. */

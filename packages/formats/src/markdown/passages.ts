@@ -1,8 +1,9 @@
 import { FILLER_MARK, mayHaveHtmlLink } from "./markdown-parser.ts";
+import { hasMatchAtMark } from "./marks.ts";
 
 // A link or a box needs a bracket or a tag. Only a fence, a comment and a few tags can reach past an empty line.
 const SIGNS = ["[", "```", "~~~"];
-const LONG_HTML = /<([!?]|script|pre|style|textarea)/i;
+const LONG_HTML = /<([!?]|script|pre|style|textarea)/iy;
 
 /**
  * The text with a filler for each passage that holds no link or box and cannot change how another is parsed. A passage
@@ -40,8 +41,7 @@ export function blankPlainPassages(text: string, wholeFrom: number): string {
 }
 
 function signsOfHtml(text: string): string[] {
-  if (!text.includes("<")) return [];
-  return LONG_HTML.test(text) ? ["<", ">"] : mayHaveHtmlLink(text) ? ["<"] : [];
+  return hasMatchAtMark(text, "<", LONG_HTML) ? ["<", ">"] : mayHaveHtmlLink(text) ? ["<"] : [];
 }
 
 /** One line, which the parser passes over by its first character. */
