@@ -16,17 +16,18 @@ export class HeldJobs {
   /** By run, the removal of its worktrees. */
   readonly #closing = new Map<string, Promise<void>>();
   readonly #chores = new Set<Promise<void>>();
-  #lastEndAt = performance.now();
+  #changedAt = performance.now();
   #onEnd = (): void => {};
 
   constructor(private readonly tools: JobTools) {}
 
-  get sinceLastEnd(): number {
-    return performance.now() - this.#lastEndAt;
+  /** Since a job last came or ended. */
+  get sinceLastChange(): number {
+    return performance.now() - this.#changedAt;
   }
 
   get idleFor(): number {
-    return this.#interrupts.size > 0 ? -1 : this.sinceLastEnd;
+    return this.#interrupts.size > 0 ? -1 : this.sinceLastChange;
   }
 
   nextEnd(): Promise<void> {
@@ -70,6 +71,7 @@ export class HeldJobs {
     const [run, { agent, task }] = [job.run.name, job.request];
     const interrupt = new AbortController();
     this.#interrupts.set(id, interrupt);
+    this.#changedAt = performance.now();
     const inRun = this.#last.get(run) ?? new Map();
     const previous = inRun.get(agent)?.branch;
     const turn = Promise.all([this.#turns.get(agent), this.#closing.get(run)]);
@@ -94,7 +96,7 @@ export class HeldJobs {
     } finally {
       this.#interrupts.delete(id);
       this.#underWay.delete(id);
-      this.#lastEndAt = performance.now();
+      this.#changedAt = performance.now();
       this.#onEnd();
     }
   }

@@ -13,7 +13,7 @@ import { Workspaces } from "./workspaces.ts";
 
 const HEARTBEAT_MS = 1000;
 const POLL_MS = 250;
-/** The next job tends to come just after the last one has ended. */
+/** The next job tends to come just after another has come or ended. */
 const EAGER_POLL_MS = 40;
 const EAGER_FOR_MS = 1000;
 
@@ -57,7 +57,10 @@ export async function serve(options: ServeOptions): Promise<WorkerSummary> {
     options.onEvent?.({ type: "ready", agents });
     while (!ending.aborted && jobs.idleFor < (options.idle ?? Number.POSITIVE_INFINITY)) {
       for (const { id, text } of await queue.take()) jobs.receive(id, text);
-      await Promise.race([pause(jobs.sinceLastEnd < EAGER_FOR_MS ? EAGER_POLL_MS : POLL_MS, ending), jobs.nextEnd()]);
+      await Promise.race([
+        pause(jobs.sinceLastChange < EAGER_FOR_MS ? EAGER_POLL_MS : POLL_MS, ending),
+        jobs.nextEnd(),
+      ]);
     }
   } finally {
     stop.abort();
