@@ -12,7 +12,7 @@ const stories = (dependencies: string) => `# Tasks
 - [ ] T2 [US1] Test
 ### Implementation
 - [ ] T3 [US1] Pay
-## Phase 3: User Story 2 - Refund
+## Phase 3: User Story 2 - Refund (Priority: P2)
 - [ ] T4 [US2] Refund
 ## Phase 4: User Story 3 - Report
 - [ ] T5 [US3] Report
@@ -48,6 +48,9 @@ test.each([
   ["```mermaid\ngraph TD\nA[1단계] --> B[US2: Refund]\nA --> C[4단계]\nB --> C\n```", "T1 T4"],
   ["- Or sequentially: US1 → US2 → US3", "T1"],
   ["- T3 blocks T5", "T1 T3"],
+  ["- **US3**: Independent but pairs well with US1", "T1"],
+  ["- **US3**: Independent but uses the model of US1", "T1 T3"],
+  ["- US3 can proceed after P2", "T1 T4"],
 ])("with %j, the third story waits for %s", (words, expected) => {
   expect(list(stories(words)).order.T5).toBe(expected);
 });
@@ -90,6 +93,9 @@ test.each([
 test.each([
   ["Create README.md in api/", ["api/README.md"]],
   ["Add `a.ts` and `b.ts` under `src/lib`", ["src/lib/a.ts", "src/lib/b.ts"]],
+  ["Run `npm test` from `web/`, then fix web/a.ts", ["web/a.ts"]],
+  ["Move `a.ts` from `old/`", ["a.ts", "old/"]],
+  ["Update the README. Put it near the top of README.md", ["README.md"]],
   ["Use util.ts in src/main.ts", ["util.ts", "src/main.ts"]],
   ["Change `/Users/me/code/shop/f/a.ts`", ["f/a.ts"]],
 ])("the task %j declares %j", (words, files) => {

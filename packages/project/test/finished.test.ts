@@ -12,9 +12,8 @@ async function opinionsOn(files: Record<string, string>) {
   for (const [path, text] of Object.entries(files)) {
     const isPutAway = /\/(done|archive)\//.test(path) || /^archived: (true|\d)/m.test(text);
     const hygiene = isPutAway || finished.some((each) => path === each || path.startsWith(`${each}/`));
-    const { waves, warnings } = await plan([path]);
-    const goesOn = warnings?.some(({ message }) => message.includes("the work goes on"));
-    opinions.push({ path, text, hygiene, team: waves.length === 0 && !goesOn });
+    const { waves } = await plan([path]);
+    opinions.push({ path, text, hygiene, team: waves.length === 0 });
   }
   return opinions;
 }
@@ -22,6 +21,7 @@ async function opinionsOn(files: Record<string, string>) {
 test.each([
   ["specs/a.md", "# A\n**Status:** Done\n- [x] Build\n", true],
   ["specs/a.md", "---\narchived: false\n---\n# A\n- [ ] Build\n", false],
+  ["specs/001-a/tasks.md", "---\nstatus: active\n---\n- [x] T001 Build\n", false],
   ["specs/done/old.md", "# Old\n", true],
   ["specs/a.md", "---\nstatus: finished\n---\n# A\n", true],
   ["specs/001-a/tasks.md", "- [ ] 1. Parent\n  - [x] 1.1 Child\n", false],

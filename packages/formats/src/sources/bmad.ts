@@ -1,8 +1,8 @@
-import { folderOf, nameOf } from "@squad/paths";
+import { folderOf, inFolder, nameOf } from "@squad/paths";
 import { memoize } from "../collections.ts";
 import { readSpec } from "../markdown/read-spec.ts";
 import { epicsBeside } from "./bmad-epics.ts";
-import { findSprint, readSprint, SPRINT_FILE, sprintMarks, storyFileOf } from "./bmad-sprint.ts";
+import { findSprint, readSprint, SPRINT_FILE, sprintMarks, statusMark, storyFileOf } from "./bmad-sprint.ts";
 import { byNumbers, valueMark } from "./field-marks.ts";
 import { isDoneStatus } from "./finished.ts";
 import {
@@ -17,6 +17,8 @@ import {
 
 const STORY_NAME = /^(?:story[-_ ]?)?(\d+[a-z]?)[-._](\d+[a-z]?)\b.*\.md$/i;
 const STATUS = /^(?:#+ *status[: ]*\s+|[>*_ -]*status[*_ ]*:[*_ ]*)["'*]*([^\r\n<#*"']*[^\s<#*"'])/dim;
+const EMPTY_LABEL = /^[>*_ -]*status[*_ ]*:[*_]*[ \t]*["']?()/dim;
+const STATUS_HEADING = /^#+ *status[: ]*$()/dim;
 const FINISHED = /^(?:(?:ready.for.|in.|code.)?review|removed|skipped)/i;
 const PUT_OFF = /^(?:deferred|postponed|on.hold)/i;
 const OPEN = /^(?:backlog|ready|in.progress|draft|contexted|approved|todo|pending|blocked)/i;
@@ -41,7 +43,10 @@ export const bmad: TaskSource = {
     const stories = paths.toSorted(byNumbers).map((path) => {
       const sprint = findSprint(path, reading.read);
       const listed = sprint ? sprintAt(sprint).stories.get(keyOf(path)) : undefined;
-      return storyOfFile(path, listed ?? STATUS.exec(textAt(reading.read, path))?.[1] ?? "", reading);
+      const status = listed ?? STATUS.exec(textAt(reading.read, path))?.[1] ?? "";
+      if (sprint && listed !== undefined) checkStatus(status, keyOf(path), sprint, `${keyOf(path)}:`, reading);
+      else checkStatus(status, keyOf(path), path, /^[#>*_ -]*status/im, reading);
+      return storyOfFile(path, status, reading);
     });
     return inSequence(stories, reading);
   },
@@ -52,7 +57,7 @@ export const bmad: TaskSource = {
     const status = STATUS.exec(text)?.[1] ?? "";
     // Before it had a sprint file, BMAD wrote its statuses as words.
     const review = sprint || /^[a-z]/.test(status) ? "review" : "Ready for Review";
-    const inStory = valueMark(path, "status", text, STATUS, isFinished(status) ? null : review);
+    const inStory = storyMarks(path, text, isFinished(status) ? null : review);
     return [...inStory, ...(sprint ? sprintMarks(sprint, keyOf(path), isFinished, read, now) : [])];
   },
 };
@@ -60,17 +65,19 @@ export const bmad: TaskSource = {
 function storiesOfSprint(path: string, reading: Reading): SourceTask[] {
   const sprint = readSprint(path, reading.read);
   const epics = epicsBeside(folderOf(path), reading);
+  const beside = reading.list(folderOf(path)).map((name) => inFolder(folderOf(path), name));
   return [...sprint.stories].map(([key, status]) => {
-    if (!isFinished(status) && !PUT_OFF.test(status) && !OPEN.test(status)) {
-      const message = `BMAD has no status "${status}", so ${key} is planned. Write done if it needs no work.`;
-      reading.warn({ path, line: lineOf(textAt(reading.read, path), `${key}:`), message });
-    }
+    checkStatus(status, key, path, `${key}:`, reading);
     const [, epic, number] = STORY_NAME.exec(`${key}.md`) ?? [];
     const planned = epics.get(`${epic}.${number}`);
     const about = {
       group: epic ? `${path}#epic-${epic}` : null,
       goal: epics.get(epic ?? "")?.text ?? null,
-      context: planned ? [planned.path] : [],
+      // BMAD's build step writes its plan for a story under a name of its own.
+      context: [
+        ...(planned ? [planned.path] : []),
+        ...beside.filter((file) => nameOf(file).startsWith(`spec-${epic}-${number}-`)),
+      ],
     };
     const file = storyFileOf(path, sprint, key, reading.read);
     if (file) return { ...storyOfFile(file, status, reading), ...about };
@@ -87,6 +94,27 @@ function storiesOfSprint(path: string, reading: Reading): SourceTask[] {
       ...about,
     };
   });
+}
+
+function checkStatus(status: string, key: string, path: string, place: RegExp | string, { read, warn }: Reading): void {
+  const words = status.replace(/^\P{L}+/u, "");
+  if (isFinished(status) || PUT_OFF.test(status) || OPEN.test(words)) return;
+  const cause = status ? `BMAD has no status "${status}", so ${key}` : `${key} has no status, so it`;
+  warn({
+    path,
+    line: lineOf(textAt(read, path), place),
+    message: `${cause} is planned. Write done if it needs no work.`,
+  });
+}
+
+/** The story's own status. Where that is empty or missing, the place that BMAD's template has for it. */
+function storyMarks(path: string, text: string, done: string | null): Mark[] {
+  const label = [STATUS, EMPTY_LABEL].find((pattern) => pattern.test(text));
+  if (label) return statusMark(path, text, label, done);
+  const gap = (/\r\n?|\n/.exec(text)?.[0] ?? "\n").repeat(2);
+  return STATUS_HEADING.test(text)
+    ? valueMark(path, "new status", text, STATUS_HEADING, `${gap}${done}`)
+    : valueMark(path, "new status", text, /^# .*()/dm, `${gap}Status: ${done}`);
 }
 
 function storyOfFile(path: string, status: string, { read }: Reading): SourceTask {

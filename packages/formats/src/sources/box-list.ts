@@ -1,10 +1,11 @@
 import { nameOf } from "@squad/paths";
 import { isTaskList } from "../conventions/names.ts";
 import { boxMarks } from "./box-marks.ts";
-import { taskHeadings } from "./headed-plan.ts";
 import { boxesOf, LEADING_ID, type ListItem, readListItems, readListText, withChildren } from "./list-items.ts";
+import { STATUS_TASK, statusMarks } from "./list-status.ts";
 import { listTasks } from "./list-tasks.ts";
 import { MARKDOWN } from "./plain-spec.ts";
+import { taskHeadings } from "./task-headings.ts";
 import { findAgain, type Mark, type Reading, type SourceTask, type TaskSource, textAt } from "./task-source.ts";
 
 const BOX_LINE = /^\s*(?:[-*+]|\d+[.)]) ?\[ ?\]\s/;
@@ -19,6 +20,7 @@ export const boxList: TaskSource = {
   read: (paths, reading) => paths.flatMap((path) => readList(path, reading)),
   marks(task, read): Mark[] {
     const text = textAt(read, task.path);
+    if (task.own === STATUS_TASK) return statusMarks(task.path, text);
     const items = readListItems(readListText(text)).flatMap(withChildren);
     const own = findAgain(items, task);
     if (!own) return [];
@@ -31,7 +33,8 @@ export const boxList: TaskSource = {
     const boxes = [own, ...above].map((item, depth) => {
       return { key: String(depth), line: item.line, tick: ticking.has(item) && !item.ticked };
     });
-    return boxMarks(task.path, text, boxes);
+    const isSpecKit = /^T\d/.test(own.id) && read(".specify/templates/tasks-template.md") !== null;
+    return boxMarks(task.path, text, boxes, isSpecKit ? "X" : "x");
   },
 };
 

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { groupBy } from "../collections.ts";
 import { decode } from "../markdown/encoding.ts";
@@ -71,11 +72,18 @@ function replaceIn(bytes: Buffer, replacements: Replacement[]): Buffer {
 }
 
 /**
- * For offsets in rising order, each beside an ASCII character. The nth ASCII character of the text is the nth ASCII
- * byte, even where the bytes between them are not valid UTF-8.
+ * For offsets in rising order. Where the bytes are not valid UTF-8, each must be beside an ASCII character: the nth
+ * ASCII character of the text is still the nth ASCII byte.
  */
 function byteFinder(bytes: Buffer, text: string): (offset: number) => number {
   let [read, at] = [0, 0];
+  if (isUtf8(bytes)) {
+    const bom = bytes.length - Buffer.byteLength(text);
+    return (offset) => {
+      [read, at] = [offset, at + Buffer.byteLength(text.slice(read, offset))];
+      return bom + at;
+    };
+  }
   const skipToAscii = (): void => {
     while ((bytes[at] ?? 0) > 127) at++;
   };

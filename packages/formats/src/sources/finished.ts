@@ -1,4 +1,3 @@
-import type { OwnAssessment } from "../assess/assessment.ts";
 import { assessOwnSigns } from "../assess/own-signs.ts";
 import { classifyStatus } from "../assess/status.ts";
 import { decode } from "../markdown/encoding.ts";
@@ -10,15 +9,11 @@ export function isDoneStatus(status: string): boolean {
 }
 
 /** Whether the whole file is finished or put away, as `spec check` and `spec archive` see it. */
-export function isClosedFile(path: string, reading: Reading): boolean {
-  return assessFile(path, reading).closed;
-}
-
-export function assessFile(path: string, { read, list }: Reading): OwnAssessment {
+export function isClosedFile(path: string, { read, list }: Reading): boolean {
   const specs = [{ path, outline: readOutline(textAt(read, path)) }];
   const readText = (other: string): string | null => {
     const bytes = read(other);
     return bytes && decode(bytes);
   };
-  return assessOwnSigns({ path, isBundle: false, specs }, { files: { read: readText, list } });
+  return assessOwnSigns({ path, isBundle: false, specs }, { files: { read: readText, list } }).closed;
 }

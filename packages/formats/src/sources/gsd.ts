@@ -5,7 +5,15 @@ import { hasSummary } from "../conventions/gsd.ts";
 import { readFrontMatter, textOf } from "../markdown/front-matter.ts";
 import { byNumbers, listOf } from "./field-marks.ts";
 import { isClosedFile } from "./finished.ts";
-import { lineOf, type Mark, type Reading, type SourceTask, type TaskSource, textAt } from "./task-source.ts";
+import {
+  lineOf,
+  type Mark,
+  type ReadFile,
+  type Reading,
+  type SourceTask,
+  type TaskSource,
+  textAt,
+} from "./task-source.ts";
 
 const PLAN = /(^|-)PLAN\.md$/i;
 const PLAN_ID = /^(?:[A-Z]+-)?(\d+[a-z]?(?:\.\d+)*)[-.](\d+[a-z]?)(?![a-z\d])/i;
@@ -26,11 +34,12 @@ export const gsd: TaskSource = {
         .sort(byNumbers)
         .map((name) => inFolder(folder, name)),
     );
+    const waveOf = waveFinder(plansIn, reading.read);
     // Phases are done one after another.
     const lastOpen = new Map<string, string[]>();
     return phases.flatMap(([folder, own]) => {
       const earlier = /(^|\/)quick$/.test(folderOf(folder)) ? [] : (lastOpen.get(folderOf(folder)) ?? []);
-      const tasks = own.map((path) => readPlan(path, plansIn, earlier, reading));
+      const tasks = own.map((path) => readPlan(path, plansIn, waveOf, earlier, reading));
       const open = tasks.filter((task) => !reading.isSkipped(task)).map(({ id }) => id);
       if (open.length > 0) lastOpen.set(folderOf(folder), open);
       return tasks;
@@ -44,7 +53,9 @@ export const gsd: TaskSource = {
     const fields = ["phase", "plan"].flatMap((key) =>
       textOf(frontMatter, key) ? `${key}: ${JSON.stringify(textOf(frontMatter, key))}\n` : [],
     );
-    const done = `---\n${fields.join("")}completed: ${now.toISOString().slice(0, 10)}\n---\n\n# Summary\n\nCompleted: ${title}\n`;
+    // GSD's audit of a milestone looks for these, and its digests take the bold line.
+    fields.push(`requirements-completed: ${JSON.stringify(listOf(frontMatter.requirements))}\n`);
+    const done = `---\n${fields.join("")}completed: ${now.toISOString().slice(0, 10)}\n---\n\n# Summary\n\n**${title.replaceAll("*", "")}**\n`;
     return [{ path: summary, key: "summary", start: 0, end: 0, done }];
   },
 };
@@ -52,6 +63,7 @@ export const gsd: TaskSource = {
 function readPlan(
   path: string,
   plansIn: (folder: string) => string[],
+  waveOf: (plan: string) => number,
   earlier: string[],
   reading: Reading,
 ): SourceTask {
@@ -71,7 +83,6 @@ function readPlan(
     return found;
   });
   if (textOf(frontMatter, "autonomous") === "false") warn(/^autonomous/m, "This plan has a step that needs a person.");
-  const waveOf = (plan: string): number => Number(/^wave: *["']?(\d+)/m.exec(textAt(read, plan))?.[1]);
   const hasOrder = "wave" in frontMatter || "depends_on" in frontMatter;
   const before = hasOrder
     ? siblings.filter((other) => waveOf(other) < waveOf(path))
@@ -86,12 +97,43 @@ function readPlan(
     title: textOf(frontMatter, "title") ?? objective?.trim() ?? nameOf(path),
     spec: path,
     description: "",
-    files: listOf(frontMatter.files_modified),
+    files: listOf(frontMatter.files_modified ?? frontMatter["files-modified"]),
     done,
     after: [...new Set([...named, ...before, ...earlier])].filter((other) => other !== path),
     group: folder,
     context: [...new Set([...notes, ...cited])].filter((file) => read(file)),
   };
+}
+
+/** A plan's wave, or NaN. As in GSD, `depends_on` outranks a `wave` that is too early for it. */
+function waveFinder(plansIn: (folder: string) => string[], read: ReadFile): (plan: string) => number {
+  const waves = new Map<string, number>();
+  return function waveOf(plan): number {
+    const known = waves.get(plan);
+    if (known !== undefined) return known;
+    const text = textAt(read, plan);
+    const stated = Number(/^wave: *["']?(\d+)/m.exec(text)?.[1]);
+    // Set early, so that a ring of plans ends here. The planner reports it.
+    waves.set(plan, stated);
+    const needed = listOf(readFrontMatter(text).frontMatter.depends_on)
+      .flatMap((written) => plansNamed(written, plansIn(folderOf(plan)), () => []))
+      .filter((other) => other !== plan);
+    const wave = Math.max(stated, ...needed.map((other) => waveOf(other) || 0));
+    waves.set(plan, wave);
+    return wave;
+  };
+}
+
+/** A file such as `02-PLAN-03-login.md` that has no summary. GSD counts it as a plan, but does not run it. */
+export function warnOfMisnamedPlan(path: string, { read, list, warn }: Reading): void {
+  const name = nameOf(path);
+  if (!/(^|-)PLAN-(?!OUTLINE|CHECK|REVIEW)/.test(name) || /\.pre-bounce\.md$/.test(name)) return;
+  const numbersOf = (each: string): string => String(each.match(/\d+/g)?.slice(0, 2));
+  const hasItsSummary = list(folderOf(path)).some(
+    (each) => /SUMMARY/.test(each) && numbersOf(each) === numbersOf(name),
+  );
+  if (hasItsSummary || !/^wave:|<objective>|<task\b/m.test(textAt(read, path))) return;
+  warn({ path, line: 1, message: "This looks like a plan, and is not planned. Name it as GSD does: 02-03-PLAN.md" });
 }
 
 /** `02-03`, a file's name, or `03` for a plan of the same phase. */

@@ -1,31 +1,21 @@
 import { nameOf } from "@squad/paths";
 import type { Box } from "../markdown/boxes.ts";
 import { readSpec } from "../markdown/read-spec.ts";
-import { boxMarks } from "./box-marks.ts";
+import { boxMarks, lineStarts } from "./box-marks.ts";
 import { isDoneStatus } from "./finished.ts";
 import { boxesOf, idMaker, itemOf, LEADING_ID, type ListItem, type ListText, readListText } from "./list-items.ts";
+import { STATUS_TASK, statusMarks } from "./list-status.ts";
 import { listTasks } from "./list-tasks.ts";
 import { MARKDOWN, specDependencies } from "./plain-spec.ts";
+import { withoutCodes } from "./stray-codes.ts";
+import { falseHeadings, TASK_HEADING, type TaskHeading, taskHeadings } from "./task-headings.ts";
 import { findAgain, type Mark, type Reading, type SourceTask, type TaskSource, textAt } from "./task-source.ts";
-import { filesInTask, LETTERED_ID } from "./task-text.ts";
+import { filesInTask } from "./task-text.ts";
 
-const TASK_WORD = "(?:Task|Tarea|Tarefa|Tâche|Aufgabe|Задача|任务|任務|タスク|작업|태스크)";
-const TASK_HEADING = new RegExp(
-  String.raw`^ {0,3}(#{1,6})[ \t]+((?:\[.?\]\s|[^\p{L}\p{N}\n]){0,12}?)` +
-    String.raw`(?:${TASK_WORD} ?#?([A-Z]{0,3}-?\d+[a-z]?(?:[.-]\d+[a-z]?)*|(?<= )[A-Z](?=[:：]))|(${LETTERED_ID}))(?![a-z\d])(.*)`,
-  "iu",
-);
 const SAYS_DONE = /[✅✔✓☑]|\[x\]|[([—–-] ?(?:[Dd]one|DONE|[Cc]omplete(?:d)?|COMPLETED?)[)\]*]*\s*$/u;
+// Where a heading says that it is done, or would: after its words, and before any closing hashes.
+const DONE_AT_END = /((?: \(done\)| [✅✔✓☑]\ufe0f?)?)(?:[ \t]{1,9}#{1,9})?\s{0,99}$/diu;
 const STATUS = /^[\s*_>-]*status[*_ ]*:[*_ ]*(.+)/im;
-
-interface TaskHeading {
-  id: string;
-  level: number;
-  line: number;
-  /** What stands before and after the id. */
-  lead: string;
-  rest: string;
-}
 
 interface Section extends ListItem {
   steps: Box[];
@@ -35,7 +25,12 @@ interface Section extends ListItem {
 export const headedPlan: TaskSource = {
   matches(path, read): boolean {
     const text = MARKDOWN.test(path) ? textAt(read, path) : "";
-    if (!text.split(/[\r\n]+/).some((line) => TASK_HEADING.test(line.replaceAll("\u00a0", " ")))) return false;
+    if (
+      !withoutCodes(text)
+        .split(/[\r\n]+/)
+        .some((line) => TASK_HEADING.test(line))
+    )
+      return false;
     const list = readListText(text);
     const headings = taskHeadings(list);
     // `# Task 3` as a file's one title makes the file that task.
@@ -47,8 +42,11 @@ export const headedPlan: TaskSource = {
   read: (paths, reading) => paths.flatMap((path) => readPlan(path, reading)),
   marks(task, read): Mark[] {
     const text = textAt(read, task.path);
+    if (task.own === STATUS_TASK) return statusMarks(task.path, text);
     const sections = readSections(readListText(text));
-    const steps = task.own === null ? sections.flatMap((each) => each.steps) : (findAgain(sections, task)?.steps ?? []);
+    const own = task.own === null ? undefined : findAgain(sections, task);
+    if (own && !own.aside && own.steps.every(({ optional }) => optional)) return [headingMark(task.path, text, own)];
+    const steps = task.own === null ? sections.flatMap((each) => each.steps) : (own?.steps ?? []);
     const keyOf = idMaker();
     const boxes = steps.map((step) => ({
       key: keyOf(step.text),
@@ -59,21 +57,11 @@ export const headedPlan: TaskSource = {
   },
 };
 
-export function taskHeadings({ lines, hidden, unclosed }: ListText): TaskHeading[] {
-  const all = lines.flatMap((line, index) => {
-    const [, marks, lead = "", number, lettered, rest = ""] = TASK_HEADING.exec(line) ?? [];
-    return marks ? { id: number ?? lettered ?? "", level: marks.length, line: index + 1, lead, rest } : [];
-  });
-  const shown = all.filter(({ line }) => !hidden[line - 1]);
-  const ids = new Set(shown.map(({ id }) => id));
-  const found: TaskHeading[] = [];
-  for (const heading of all) {
-    // The very next number is no example: a stray fence hides it.
-    const last = found.at(-1);
-    const isNext = last?.level === heading.level && Number(heading.id) === Number(last.id) + 1 && !ids.has(heading.id);
-    if (!hidden[heading.line - 1] || isNext || heading.line > (unclosed ?? lines.length)) found.push(heading);
-  }
-  return found;
+/** With nothing to tick, only its heading can tell another clone that a task is done. */
+function headingMark(path: string, text: string, { line, ticked }: Section): Mark {
+  const [from = 0, to] = lineStarts(text).slice(line - 1, line + 1);
+  const [start = 0, end = 0] = DONE_AT_END.exec(text.slice(from, to))?.indices?.[1] ?? [];
+  return { path, key: "heading", start: from + start, end: from + end, done: ticked ? null : " (done)" };
 }
 
 function readPlan(path: string, reading: Reading): SourceTask[] {
@@ -87,6 +75,9 @@ function readPlan(path: string, reading: Reading): SourceTask[] {
   if (list.unclosed && list.lines.slice(list.unclosed).some((line) => TASK_HEADING.test(line))) {
     const message = "This code fence is never closed, so the tasks below it may be misread. Close it.";
     reading.warn({ path, line: list.unclosed, message });
+  }
+  for (const { id, line } of falseHeadings(list)) {
+    reading.warn({ path, line, message: `This is no heading, so task ${id} is not planned. Write: ### Task ${id}: …` });
   }
   const tasks = listTasks(path, list, sections, reading, specDependencies(path, content, reading));
   const unmarked = sections.find(({ steps, ticked, optional }) => steps.length === 0 && !ticked && !optional);
@@ -136,9 +127,11 @@ function sectionOf({ lines, headings }: ListText, task: TaskHeading, id: string,
     .trim();
   const steps = boxesIn(lines, task.line - 1, end);
   const needed = steps.filter(({ optional }) => !optional);
-  const saysDone = SAYS_DONE.test(task.lead + task.rest) || isDoneStatus(STATUS.exec(text)?.[1] ?? "");
+  const saysDone =
+    SAYS_DONE.test(task.lead + task.rest.replace(/ #+\s*$/, "")) || isDoneStatus(STATUS.exec(text)?.[1] ?? "");
   const title =
     task.rest
+      .replace(DONE_AT_END, "")
       .replace(/\[P\]|\(P\)/i, "")
       .replace(/^[\s*_\]:：.)—–-]+|\*\*\s*$/g, "")
       .trim() || `Task ${id}`;

@@ -2,6 +2,7 @@ import type { Box } from "../markdown/boxes.ts";
 import { readSpec } from "../markdown/read-spec.ts";
 import { type Fences, readFences } from "./fences.ts";
 import { type Heading, headingsByLine } from "./headings.ts";
+import { hasCodes, withoutCodes } from "./stray-codes.ts";
 import { linesOf } from "./task-source.ts";
 import { ID } from "./task-text.ts";
 
@@ -28,6 +29,8 @@ export interface ListItem {
 export interface ListText extends Fences {
   lines: string[];
   headings: (Heading | undefined)[];
+  /** The first line of a heading or box that had codes in it, which `lines` lacks. */
+  garbled: number | null;
 }
 
 export const LEADING_ID = new RegExp(String.raw`^[*_[~]*(?:Task )?(${ID})[.:)]?[*_\]~]*[.:]?(?:\s+|$)`, "i");
@@ -40,15 +43,17 @@ const BOX_HEADING = /^ {0,3}(#{1,6})[ \t]+(?:- )?(?=\[[ xX~/!>?-]\]\*?\s)/;
 const BOX_CELL = /\| *(\[[ xX]\]) *(?=\|)/;
 
 export function readListText(text: string): ListText {
-  // Pasted text has no-break spaces, after which Markdown sees no list.
-  const lines = linesOf(text.replaceAll("\u00a0", " "));
+  const lines = linesOf(withoutCodes(text));
   // Some agents save the whole answer, with the fence that they showed it in.
   const [first, last] = [lines.findIndex((line) => line.trim()), lines.findLastIndex((line) => line.trim())];
   if (/^`{3,}(markdown|md)\s*$/.test(lines[first] ?? "") && /^`{3,}\s*$/.test(lines[last] ?? ""))
     [lines[first], lines[last]] = ["", ""];
   const fences = readFences(lines);
   const plain = lines.map((line) => line.replace(BOX_HEADING, "- "));
-  return { lines, ...fences, headings: headingsByLine(plain, fences.hidden) };
+  const isGarbled = (line: string, index: number): boolean =>
+    hasCodes(line) && !fences.hidden[index] && /^\s*(#|[-*+] ?\[)/.test(lines[index] ?? "");
+  const garbled = hasCodes(text) ? linesOf(text).findIndex(isGarbled) + 1 || null : null;
+  return { lines, ...fences, headings: headingsByLine(plain, fences.hidden), garbled };
 }
 
 /** The boxes of the list, with those that lead a heading or fill a table's cell. */

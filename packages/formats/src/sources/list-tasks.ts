@@ -1,10 +1,11 @@
 import { posix } from "node:path";
 import { folderOf, inFolder, nameOf } from "@squad/paths";
-import { assessFile } from "./finished.ts";
+import { isClosedFile } from "./finished.ts";
 import { goalIn } from "./headings.ts";
 import { groupFinder } from "./list-groups.ts";
 import { type ListItem, type ListText, withChildren } from "./list-items.ts";
 import { addStatedDependencies, type OrderedList, orderByMarks } from "./list-order.ts";
+import { statusTask } from "./list-status.ts";
 import type { Reading, SourceTask } from "./task-source.ts";
 import { filesInTask } from "./task-text.ts";
 import { orderByWaves } from "./wave-graph.ts";
@@ -30,7 +31,7 @@ export function listTasks(
   const groupOf = groupFinder(path);
   const listGoal = goalIn(text.lines.slice(0, Math.max(0, (all[0]?.line ?? 0) - 1)));
   const context = contextOf(path, text, reading);
-  const { closed, underWay } = assessFile(path, reading);
+  const closed = isClosedFile(path, reading);
   function add(item: ListItem, parents: ListItem[]): void {
     const isForgotten = !item.ticked && allBelowTicked(item) && !item.children.some(isOpen);
     if (isTask(item) || (isForgotten && onlyLeftovers)) {
@@ -46,14 +47,14 @@ export function listTasks(
   }
   for (const item of items) add(item, []);
   const warn = (line: number, message: string): void => reading.warn({ path, line, message });
-  if (underWay && !closed && tasks.size > 0 && [...tasks.values()].every(({ done }) => done)) {
-    const line = text.lines.findIndex((each) => /status/i.test(each)) + 1 || 1;
-    warn(line, "Every task is done, but this status says that the work goes on. Change it, or add what is left.");
-  }
+  if (text.garbled)
+    warn(text.garbled, "This line has colour codes or unseen characters, which may hide a task. Remove them.");
   const list: OrderedList = { text, items, tasks, isSkipped: reading.isSkipped, warn };
   if (!orderByWaves(list)) orderByMarks(list, first);
   addStatedDependencies(list);
-  return withFullPaths([...tasks.values()], new Set(reading.list("")));
+  const found = withFullPaths([...tasks.values()], new Set(reading.list("")));
+  const isSpent = !closed && found.length > 0 && found.every(({ done }) => done);
+  return isSpent ? [...found, ...statusTask(path, found, reading)] : found;
 }
 
 /** Whether a box is work itself, and not only a name for its sub-tasks. Kiro often puts just the tests below a task. */

@@ -2,6 +2,8 @@ import { posix } from "node:path";
 import { nameOf } from "@squad/paths";
 import { readSpec, type SpecContent } from "../markdown/read-spec.ts";
 import { isClosedFile } from "./finished.ts";
+import { readListText } from "./list-items.ts";
+import { falseHeadings } from "./task-headings.ts";
 import { lineOf, type ReadFile, type Reading, type SourceTask, type TaskSource, textAt } from "./task-source.ts";
 import { LETTERED_ID } from "./task-text.ts";
 
@@ -34,6 +36,11 @@ function readOne(path: string, reading: Reading): SourceTask {
   if (!done && story.test(text)) {
     const message = "This file is planned as one task. To plan each story, name BMAD's sprint-status.yaml.";
     reading.warn({ path, line: lineOf(text, story), message });
+  }
+  const [first, second] = done || !/\d ?[:：]/.test(text) ? [] : falseHeadings(readListText(text));
+  if (first && second) {
+    const message = `This file is planned as one task. To plan each of its tasks, write: ### Task ${first.id}: …`;
+    reading.warn({ path, line: first.line, message });
   }
   const title = content.title ?? nameOf(path).replace(MARKDOWN, "");
   const after = specDependencies(path, content, done ? { ...reading, warn(): void {} } : reading);

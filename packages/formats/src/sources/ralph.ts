@@ -20,6 +20,8 @@ const Stories = v.array(
     acceptanceCriteria: Prose,
     notes: Prose,
     priority: v.optional(v.unknown()),
+    dependsOn: v.optional(v.unknown()),
+    dependencies: v.optional(v.unknown()),
     passes: v.nullish(v.boolean(), false),
   }),
 );
@@ -46,18 +48,29 @@ function readStories(path: string, reading: Reading): SourceTask[] {
   const context = [inFolder(folderOf(path), "progress.txt")].filter((each) => reading.read(each));
   const rankOf = (priority: unknown): number =>
     Number(/-?[\d.]+/.exec(String(priority))?.[0] ?? Number.MAX_SAFE_INTEGER);
-  const tasks = stories
-    .toSorted((a, b) => rankOf(a.priority) - rankOf(b.priority))
-    .map(({ id, title, description, acceptanceCriteria, notes, passes }) => ({
-      id: `${path}#${id}`,
-      title,
-      spec: path,
-      description: sections({ "": description, "Acceptance criteria": acceptanceCriteria, Notes: notes }),
-      files: filesInProse([title, description, acceptanceCriteria].join("\n")),
-      done: passes,
-      after: [],
-      goal,
-      context,
-    }));
+  const ranked = stories.toSorted((a, b) => rankOf(a.priority) - rankOf(b.priority));
+  // ralph has no dependencies, but tools that took over its file do.
+  const toCome = new Set(stories.filter(({ passes }) => !passes).map(({ id }) => id));
+  for (const story of ranked.filter(({ passes }) => !passes)) {
+    toCome.delete(story.id);
+    const later = [story.dependsOn, story.dependencies]
+      .flat()
+      .map(String)
+      .find((id) => toCome.has(id));
+    if (later === undefined) continue;
+    const message = `${story.id} depends on ${later}, but only priority is read, and that puts it first. Change its priority.`;
+    reading.warn({ path, line: file.lineAt([...PLACE, stories.indexOf(story)]), message });
+  }
+  const tasks = ranked.map(({ id, title, description, acceptanceCriteria, notes, passes }) => ({
+    id: `${path}#${id}`,
+    title,
+    spec: path,
+    description: sections({ "": description, "Acceptance criteria": acceptanceCriteria, Notes: notes }),
+    files: filesInProse([title, description, acceptanceCriteria].join("\n")),
+    done: passes,
+    after: [],
+    goal,
+    context,
+  }));
   return inSequence(tasks, reading);
 }

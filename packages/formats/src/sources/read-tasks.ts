@@ -2,6 +2,7 @@ import { folderOf, foldersAbove, inFolder, nameOf } from "@squad/paths";
 import { groupBy } from "../collections.ts";
 import { isTaskList } from "../conventions/names.ts";
 import { boxList } from "./box-list.ts";
+import { warnOfMisnamedPlan } from "./gsd.ts";
 import { headedPlan } from "./headed-plan.ts";
 import { parseJson } from "./json-file.ts";
 import { sourceOf } from "./known.ts";
@@ -10,7 +11,7 @@ import { type Reading, SourceError, type SourceTask, type TaskSource } from "./t
 
 /** The files in a folder that may hold tasks. */
 export const TASK_FILES =
-  "**/{*.md,*.markdown,tasks.json,prd*.json,*issues*.json,sprint-status.yaml,sprint-status.yml}";
+  "**/{*.md,*.markdown,tasks.json,prd*.json,*issues*.json,sprint-status.yaml,sprint-status.yml,stories.yaml}";
 
 const NOT_A_TASK =
   /(^|\/)((readme|index|summary|context|template|[^/]*[._-]template)\.\w+$|(templates|archive|milestones\/[^/]+-phases)\/)/i;
@@ -27,7 +28,8 @@ export function readFileTasks(path: string, reading: TargetReading): SourceTask[
   const source = sourceFor(path, reading);
   if (source) return readOrRefuse(source, path, reading);
   if (/\.json$/i.test(path)) parseJson(path, reading.read);
-  const known = "Markdown, a Task Master tasks.json, a prd.json, a sprint-status.yaml or a list of GitHub issues";
+  const known =
+    "Markdown, a Task Master tasks.json, a prd.json, BMAD's sprint-status.yaml or stories.yaml, or a list of GitHub issues";
   throw new SourceError("no-such-target", `${path} is not ${known}. Name one of those, a folder or an epic.`);
 }
 
@@ -50,6 +52,8 @@ export function readFolderTasks(folder: string, found: string[], reading: Target
       (["", ...foldersAbove(path)].some((above) => bundles.has(above)) &&
         !(source === boxList && /^tasks?\b/i.test(nameOf(path)))));
   const files = matched.filter((file) => !isOnlyNotes(file));
+  for (const { path } of matched.filter((file) => GSD_NOTES.test(file.path) && isOnlyNotes(file)))
+    warnOfMisnamedPlan(path, reading);
   if (files[0] && files.length === 1) return readOrRefuse(files[0].source, files[0].path, reading);
   const places = new Map(files.map(({ path }, place) => [path, place]));
   const placeOf = ({ spec }: SourceTask): number => places.get(spec) ?? 0;

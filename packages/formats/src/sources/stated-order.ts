@@ -5,7 +5,7 @@ const CLAUSE_END =
   /\s[-–—]\s|[;；。()（）]|\.\s|,? (?:but|while|though|although|however)\b|, (?=(?:can|may|no|not|independent|should|blocks|enables)\b)/i;
 // A clause that names another part, and does not wait for it.
 const NO_WAIT =
-  /\b(?:no|not|none|without|independent(?:ly)? (?:of|from)|parallel\w*|concurrent\w*|alongside|simultaneous\w*|may|might|optional\w*|recommended|suggested|ideally|can (?:integrate|use|reuse))\b|可(?:以|能)?[與与和]|平行|統合(?:可能|でき|する(?:可能|場合|が))|통합 ?가능|\b(?:puede|pode|peut|kann) (?:se )?int[eé]gr|\b(?:sin|sem|sans|keine)\b|无|無|不依|并行|並行|並列|独立于|병렬|paralel/i;
+  /\b(?:no|not|none|without|independent(?:ly)? (?:of|from)|parallel\w*|concurrent\w*|alongside|simultaneous\w*|may|might|optional\w*|recommended|suggested|ideally|can (?:integrate|use|reuse)|(?:pairs|works|goes) (?:well|best|naturally)|pairs with|complements|similar to|same priority)\b|可(?:以|能)?[與与和]|平行|統合(?:可能|でき|する(?:可能|場合|が))|통합 ?가능|\b(?:puede|pode|peut|kann) (?:se )?int[eé]gr|\b(?:sin|sem|sans|keine)\b|无|無|不依|并行|並行|並列|独立于|병렬|paralel/i;
 const REVERSED =
   /\b(?:blocks|unblocks|enables|before|(?:required|needed|used) (?:by|for)|(?:prerequisite|foundation|basis) (?:for|of))\b|阻塞/i;
 const WAITS = /\b(?:depends?|requires?|needs?|after|builds?|extends?)\b/i;

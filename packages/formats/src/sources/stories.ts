@@ -19,6 +19,8 @@ const SAYS_WHAT_IT_NEEDS =
   /^\P{L}*(?:depend\w*(?: on)?|prerequisites?|requires|blocked by|依赖|依賴|依存|前提)[^:：]{0,12}[:：]/iu;
 const ALL_EARLIER =
   /\ball (?:the )?(?:previous|prior|preceding|earlier)\b|\b(?:on|requires|after) all (?:other )?(?:user )?stories/i;
+// "After P1/P2", or "depends on the P1 stories".
+const BY_PRIORITY = /\b(?:[Aa]fter|[Dd]epends? on|[Rr]equires?) (?:all |the )*(P\d(?:(?:[/,&+ ]|and){1,6}P\d)*)\b/;
 const EARLIER = -1;
 const MOST_PARTS = 500;
 
@@ -104,9 +106,11 @@ function placesNamed(parts: Part[], words: string): number[] {
   const stories = storiesIn(words);
   const phases = numbersIn(words.replace(/\bphases\b/gi, "Phase"), PHASE);
   const phase = new RegExp(PHASE, "i");
+  const priorities: string[] = BY_PRIORITY.exec(words)?.[1]?.match(/P\d/g) ?? [];
   return parts.flatMap((part, place) => {
     const number = phase.exec(part.heading?.text ?? "")?.[1]?.toLowerCase() ?? "";
-    return phases.includes(number) || part.stories.some((story) => stories.includes(story)) ? place : [];
+    const hasPriority = priorities.includes(/\bP\d\b/.exec(part.heading?.text ?? "")?.[0] ?? "");
+    return hasPriority || phases.includes(number) || part.stories.some((story) => stories.includes(story)) ? place : [];
   });
 }
 

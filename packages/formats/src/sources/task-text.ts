@@ -17,6 +17,9 @@ const ID_OR_RANGE = new RegExp(
 const CITATION =
   /^[ \t]*(?:[-*][ \t]+)?[_*]*(?:Requirements?|Depends(?: on)?|Leverage|Read(?: first)?|References?)[_*]*:(?![_* ]*[a-z]+ [a-z]+ ).*$/gm;
 const BRANCH = /\bbranch:? `[^`.\n]{1,100}`|`[^`.\n]{1,100}` branch\b/gi;
+// The folder that a command is run from.
+const WORKING_FOLDER =
+  /(?<=`[^`\n]{1,200} [^`\n]{1,200}`) (?:from|inside|within) (?:the )?`?[\w./-]+\/(?:`|(?![\w.*]))/g;
 const CITED_PATH =
   /\b(?:per|see|(?<=^|[,.;:\])\d*-] )read(?! \S{1,200} and )|according to|mirroring|(?:specified|described) in|exactly as)\s+\[?`?[\w./-]+`?(?:\]\([^()\s]*\))?/gi;
 // These scripts put no space around a path. In code or after a slash, they are part of its name.
@@ -39,9 +42,11 @@ const CITES_A_NUMBER = /req|\b(?:AC|FR|section|version|property)\b|§|需求|要
 
 /** The paths in a task's line and sub-bullets, but for those that it only cites. */
 export function filesInTask(text: string): string[] {
-  const changed = text.replace(CITATION, "").replace(CITED_PATH, "").replace(BRANCH, "");
+  const changed = text.replace(CITATION, "").replace(CITED_PATH, "").replace(BRANCH, "").replace(WORKING_FOLDER, "");
   const spaced = changed.replace(PATH_EDGE, (last, name?: string) => name ?? `${last} `);
-  return pathsInText(spaced.replace(NAMES_IN_FOLDER, withFolder));
+  const paths = pathsInText(spaced.replace(NAMES_IN_FOLDER, withFolder));
+  // "Update the README" must meet the `README.md` of another task.
+  return [...new Set(paths.map((path) => (/^(README|CHANGELOG)$/.test(path) ? `${path}.md` : path)))];
 }
 
 /** The paths in the prose of a longer text. Its code and drawn trees name files that it does not change. */

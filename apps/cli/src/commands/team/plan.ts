@@ -2,6 +2,7 @@ import type { Project } from "@squad/project";
 import type { AppliedPlan, Plan, PlannedTask, PlanOptions } from "@squad/team";
 import { count, shortener, some, squadCommand } from "@squad/words";
 import type { Invocation } from "../../action.ts";
+import { UsageError } from "../../errors.ts";
 import { type Block, caution, command, good, quiet, strong } from "../../output/blocks.ts";
 import { keptApart } from "./kept-apart.ts";
 import { mermaidOf } from "./mermaid.ts";
@@ -12,6 +13,8 @@ type Options = PlanOptions & { format: "text" | "mermaid"; apply?: boolean };
 const MOST_TASKS_SHOWN = 500;
 const MOST_NOTES_SHOWN = 10;
 const LONGEST_TITLE = 70;
+// Node cannot build a string that is much longer.
+const MOST_JSON_BYTES = 500e6;
 const RUN_TEAM = "the lead and the reviewer build nothing, and workers make it up to four";
 
 export const plan = withTeam<Options>(async (team, invocation) => {
@@ -20,6 +23,7 @@ export const plan = withTeam<Options>(async (team, invocation) => {
   const targets = cwd === project.root ? args : args.map((target) => typedPath(cwd, target));
   const result = options.apply ? await team.applyPlan(targets, options) : await team.plan(targets, options);
   for (const line of warningLines(result)) invocation.warn(line);
+  if (invocation.json) refuseIfTooLong(result, options.apply === true);
   const data = { applied: options.apply === true, ...result };
   if (options.format === "mermaid") {
     const lines = mermaidOf(result);
@@ -29,6 +33,16 @@ export const plan = withTeam<Options>(async (team, invocation) => {
   const program = hasAgents && !invocation.json ? await programOf(project) : undefined;
   return { data, view: () => [...planView(result), ...nextSteps(result, invocation, program)] };
 });
+
+/** Two parallel phases of n tasks have n² dependencies, and `dependsOn` spells each of them out. */
+function refuseIfTooLong({ waves, blockers }: Plan, isSaved: boolean): void {
+  const lists = [...waves.flat().map(({ dependsOn }) => dependsOn), ...blockers.map(({ waitsFor }) => waitsFor)];
+  const punctuation = 14;
+  const bytes = lists.reduce((sum, ids) => sum + ids.length * ((ids[0]?.length ?? 0) + punctuation), 0);
+  if (bytes <= MOST_JSON_BYTES) return;
+  const cause = `${isSaved ? "the plan is saved, but it" : "this plan"} has too many dependencies to print as JSON (${Math.round(bytes / 1e6)} MB)`;
+  throw new UsageError(`${cause}. Leave out --json, or put a task that is not [P] between its parallel phases.`);
+}
 
 /** A plan needs no config, so a faulty one only costs a remark. */
 async function programOf(project: Project): Promise<string | undefined> {
