@@ -75,3 +75,12 @@ test("a task's text stays text in a Mermaid chart", () => {
   expect(stdout).toContain('t1["T2: #100;irection TB"]');
   expect(stdout).toContain("\n  t0 --> t1\n");
 }, 30_000);
+
+test("a plan that is too long for JSON is refused with a way out", () => {
+  const path = `${"a".repeat(100)}/tasks.md`;
+  const phase = (n: number) => Array.from({ length: 2100 }, (_, i) => `- [ ] T${n}${i + 1000} [P] Build\n`).join("");
+  const project = tempProject({ [path]: `## Phase 1\n${phase(1)}## Phase 2\n${phase(2)}` });
+  expect(project.json(["team", "plan", path], { status: 2 })).toMatchObject({
+    error: { message: expect.stringContaining("Leave out --json") },
+  });
+}, 30_000);
