@@ -38,6 +38,9 @@ export interface SpecText {
   text: string;
 }
 
+/** As `squad tidy --include` and `--older-than`. */
+export type TidyWishes = { include?: "abandoned" | undefined; olderThan?: string | undefined };
+
 export type ShownPlan = Pick<TidyPlan, "items" | "mend" | "planId">;
 
 export interface Tidied extends Pick<TidyPlan, "operation" | "failed"> {

@@ -36,6 +36,20 @@ test("the built command's page shows the copies, the findings and the cleanup", 
   );
 });
 
+test("it points to squad tidy, and warns where a cleanup would remove what the verdicts keep", async () => {
+  const project = tempProject(
+    {
+      "specs/skills/deploy/SKILL.md": `# Deploy\n\n${prose("deploy")}`,
+      "specs/pay.md": `# Pay\n\n**Status:** Done\n\n${prose("pay")}`,
+    },
+    { daysOld: 200 },
+  );
+  const { page } = await visit(await pageOf(project));
+  expect(await textOf(page, "#specs .next")).toBe("To plan the archiving of what is finished: squad tidy");
+  expect(await textOf(page, "#cleanup .callout")).toMatch(/remove 1 file .* specs\/skills\/deploy\/SKILL.md\.$/);
+  await expectAccessible(page);
+});
+
 test("the table is searched, sorted and filtered by age with the keyboard alone", async () => {
   const { page } = await visit(await pageOf(someSpecs()));
   async function tabTo(name: string) {
@@ -106,6 +120,9 @@ test("it follows the system's theme until the button is pressed, and a reload fo
   const isDark = async () =>
     Number((await page.evaluate<string>("getComputedStyle(document.body).backgroundColor")).match(/\d+/)) < 128;
   expect(await isDark()).toBe(true);
+  await page.emulateMedia({ colorScheme: "light" });
+  await page.getByRole("button", { name: "Use the dark theme" }).waitFor();
+  await page.emulateMedia({ colorScheme: "dark" });
   await page.getByRole("button", { name: "Use the light theme" }).click();
   await page.getByRole("searchbox").fill("menu");
   await page.reload();

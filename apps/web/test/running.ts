@@ -18,7 +18,7 @@ export async function planRun(tasks: Record<string, string>, script: string, { w
   for (const [id, after] of Object.entries(tasks))
     await team.tasks.add({
       id,
-      title: `Task ${id}`,
+      title: `Task \`${id}\``,
       parent: "epic",
       files: [`${id}.txt`],
       after: after ? [after] : [],

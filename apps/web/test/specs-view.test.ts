@@ -83,6 +83,27 @@ test("the tidy plan is applied without the unticked rows, and undone from either
   expect(files.snapshot()).toEqual(before);
 });
 
+test("the plan can take in abandoned and recent work, and a reload keeps those choices", async () => {
+  const files = tempProject({
+    "specs/feed.md": `# Feed\n\n${prose("feed")}\n- [x] Design it\n- [ ] Build it\n- [ ] Sort it\n`,
+  });
+  files.commit(300);
+  for (const name of ["login", "search"])
+    files.write(`specs/${name}.md`, `# ${name}\n\n**Status:** Done\n\n${prose(name)}`);
+  files.commit();
+  const { page } = await visit(`${(await served(files.root)).url}#specs`, PHONE);
+  await page.getByText("Nothing to tidy").waitFor();
+  await page.getByRole("checkbox", { name: "Include abandoned plans" }).check();
+  await page.getByRole("checkbox", { name: "Archive specs/feed.md" }).waitFor();
+  await page.getByRole("combobox", { name: "Last changed" }).selectOption("Any time");
+  await page.reload();
+  await page.getByRole("checkbox", { name: "Archive specs/search.md" }).uncheck();
+  await expectAccessible(page);
+  await page.getByRole("button", { name: "Apply to 2 items" }).click();
+  await page.getByText("Tidied 2 items.").waitFor();
+  expect(["feed", "login", "search"].filter((name) => files.has(`specs/${name}.md`))).toEqual(["search"]);
+});
+
 test("a plan that has changed since it was shown, here by a new protection in the config, is not applied", async () => {
   const files = untidyProject();
   const { page } = await visit(`${(await served(files.root)).url}#specs`);

@@ -32,15 +32,20 @@ export interface Loaded<Data> {
   reload(): void;
 }
 
-/** Loads a route, and loads it again when `version` changes. */
-export function useLoaded<Data>(route: string, query: Query = {}, version: unknown = 0): Loaded<Data> {
+/** Loads a route, and loads it again when `version` changes. So it does for `options`, which join the query. */
+export function useLoaded<Data>(
+  route: string,
+  query: Query = {},
+  version: unknown = 0,
+  options: Query = {},
+): Loaded<Data> {
   const [reloads, setReloads] = useState(0);
   const subject = JSON.stringify([route, query]);
-  const attempt = JSON.stringify([subject, version, reloads]);
+  const attempt = JSON.stringify([subject, version, options, reloads]);
   const [result, setResult] = useState<{ subject?: string; attempt?: string; data?: Data; problem?: string }>({});
   useEffect(() => {
     const left = new AbortController();
-    get<Data>(route, query, left.signal)
+    get<Data>(route, { ...query, ...options }, left.signal)
       .then(
         (data) => ({ data }),
         (error: unknown) => ({ problem: messageOf(error) }),

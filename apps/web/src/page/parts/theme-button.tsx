@@ -8,7 +8,15 @@ export function ThemeButton(): VNode {
   useLayoutEffect(() => {
     document.documentElement.style.colorScheme = chosen ?? "";
   }, [chosen]);
-  const isDark = chosen ? chosen === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  const [isSystemDark, setSystemDark] = useState(false);
+  useLayoutEffect(() => {
+    const system = matchMedia("(prefers-color-scheme: dark)");
+    const follow = (): void => setSystemDark(system.matches);
+    follow();
+    system.addEventListener("change", follow);
+    return (): void => system.removeEventListener("change", follow);
+  }, []);
+  const isDark = chosen ? chosen === "dark" : isSystemDark;
   const other = isDark ? "light" : "dark";
   function flip(): void {
     remember("localStorage", "theme", other);

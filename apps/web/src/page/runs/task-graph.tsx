@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Scroller } from "../parts/layout.tsx";
+import { Title } from "../parts/title.tsx";
 import { count, some } from "../words.ts";
 import { type GraphNode, layOut, NODE_HEIGHT, type Planned } from "./graph-layout.ts";
 import { StateTag, toneOf } from "./states.tsx";
@@ -111,7 +112,7 @@ function NodeCard({ node, width, drawn: { label, title, state, agent }, isChosen
         aria-pressed={isChosen}
         onClick={(): void => onChoose(isChosen ? null : node.id)}
       >
-        <bdi>{title || label}</bdi>
+        <Title text={title || label} />
         <span class="about">
           <span>{[label, agent].filter(Boolean).join(" · ")}</span>
           <StateTag state={state} />

@@ -2,6 +2,7 @@ import { queueOf, type TaskProgress } from "@squad/run";
 import type { VNode } from "preact";
 import { Card, Tag } from "../../parts/layout.tsx";
 import { Lines } from "../../parts/paged.tsx";
+import { Title } from "../../parts/title.tsx";
 import { StateTag } from "../../runs/states.tsx";
 import { count } from "../../words.ts";
 import { Since } from "../since.tsx";
@@ -50,7 +51,7 @@ function AtWork({ shown, task }: { shown: ShownRun; task: TaskProgress }): VNode
     <>
       <div class="grow at-work">
         <a class="title one-line" href={shown.hrefOf(task)}>
-          <bdi>{task.title}</bdi>
+          <Title text={task.title} />
         </a>
         <p class="muted one-line path">{presentAction(task)}</p>
       </div>
@@ -82,7 +83,7 @@ export function Queue({ shown }: { shown: ShownRun }): VNode {
           <div class="row">
             <span class="muted whole">{queue.indexOf(task) + 1}</span>
             <a class="title one-line grow" href={shown.hrefOf(task)}>
-              <bdi>{task.title}</bdi>
+              <Title text={task.title} />
             </a>
             {task.held ? <Tag tone="caution">waits for its group</Tag> : <StateTag state={task.state} />}
           </div>

@@ -1,6 +1,7 @@
 import type { TaskProgress, TaskState } from "@squad/run";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { Title } from "../../parts/title.tsx";
 import { StateTag, toneOf } from "../../runs/states.tsx";
 import { matcher, searchable } from "../../search.ts";
 import { cost, figure } from "../../words.ts";
@@ -58,7 +59,7 @@ function Column({ name, tasks, shown }: { name: string; tasks: TaskProgress[]; s
         ];
         return (
           <a key={task.id} class="task-card" data-tone={toneOf(state)} href={shown.hrefOf(task)}>
-            <bdi class="clamped">{task.title}</bdi>
+            <Title class="clamped" text={task.title} />
             <span class="about">
               <span>{about.filter(Boolean).join(" · ")}</span>
               {state !== name.toLowerCase() && <StateTag state={state} />}

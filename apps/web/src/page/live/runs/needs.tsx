@@ -2,6 +2,7 @@ import { needsPerson, type TaskProgress, whyUnmerged } from "@squad/run";
 import type { VNode } from "preact";
 import { Card, Tag } from "../../parts/layout.tsx";
 import { Lines } from "../../parts/paged.tsx";
+import { Title } from "../../parts/title.tsx";
 import { toneOf } from "../../runs/states.tsx";
 import { figure } from "../../words.ts";
 import { MessageForm } from "../message-form.tsx";
@@ -50,7 +51,7 @@ export function Needs({ needs }: { needs: Need[] }): VNode {
               </span>
               <div class="grow">
                 <a class="title" href={shown.hrefOf(task)}>
-                  <bdi>{task.title}</bdi>
+                  <Title text={task.title} />
                 </a>{" "}
                 <span class="muted">
                   {[hasManyRuns && shown.run.name, shown.labels.of(task.id), task.agent].filter(Boolean).join(" · ")}

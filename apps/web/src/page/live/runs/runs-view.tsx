@@ -4,6 +4,7 @@ import { useMemo } from "preact/hooks";
 import { type Address, hrefWith, setParams } from "../../address.ts";
 import { Next, Section } from "../../parts/layout.tsx";
 import { SearchBox } from "../../parts/search-box.tsx";
+import { Title } from "../../parts/title.tsx";
 import { wavesOf } from "../../runs/graph-layout.ts";
 import { StateTag } from "../../runs/states.tsx";
 import { TaskGraph } from "../../runs/task-graph.tsx";
@@ -84,7 +85,7 @@ function Graph({ shown }: { shown: ShownRun }): VNode {
         taskOf={drawn}
         detailOf={(id): VNode => (
           <>
-            <bdi class="grow">{drawn(id).title}</bdi>
+            <Title class="grow" text={drawn(id).title} />
             <StateTag state={drawn(id).state} />
             <a class="button" href={shown.hrefOf({ id })}>
               Open {labels.of(id)}

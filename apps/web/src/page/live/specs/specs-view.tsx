@@ -2,11 +2,12 @@ import type { TidyItem } from "@squad/hygiene";
 import { folderOf, isWithin, nameOf } from "@squad/paths";
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import type { ShownPlan } from "../../../protocol.ts";
+import type { ShownPlan, TidyWishes } from "../../../protocol.ts";
 import { type Address, hrefWith, setParams } from "../../address.ts";
 import { Section, Tag } from "../../parts/layout.tsx";
 import { Lines } from "../../parts/paged.tsx";
 import { SearchBox } from "../../parts/search-box.tsx";
+import { Title } from "../../parts/title.tsx";
 import { VerdictFilter, VerdictTag } from "../../parts/verdicts.tsx";
 import { matcher, searchable } from "../../search.ts";
 import { useLoaded } from "../api.ts";
@@ -16,7 +17,9 @@ import { Reader } from "./reader.tsx";
 import { isActedOn, TidyBar } from "./tidy-bar.tsx";
 
 export function SpecsView({ params }: { params: Address["params"] }): VNode {
-  const plan = useLoaded<ShownPlan>("tidy");
+  const { include, olderThan } = params;
+  const wishes: TidyWishes = { include: include === "abandoned" ? include : undefined, olderThan };
+  const plan = useLoaded<ShownPlan>("tidy", {}, 0, wishes);
   const [unticked, setUnticked] = useDraft<string[]>("unticked", []);
   return (
     <Section title="Specs" lead="Every Markdown file of the project, judged by its evidence.">
@@ -25,6 +28,7 @@ export function SpecsView({ params }: { params: Address["params"] }): VNode {
           <>
             <TidyBar
               plan={shown}
+              wishes={wishes}
               isLoading={plan.isLoading}
               reload={plan.reload}
               unticked={unticked}
@@ -111,10 +115,8 @@ function Row({ item, isOpen, isTicked, onTick }: RowProps): VNode {
         <span class="no-box" />
       )}
       <a class="grow" href={hrefWith({ spec: path, file: null })} aria-current={isOpen}>
-        <bdi class="title">{title || path}</bdi>
-        <p class="path muted one-line" title={path}>
-          {path}
-        </p>
+        <Title class="title" text={title || path} />
+        <p class="path muted">{path}</p>
         <p class="muted reason clamped">
           {command ? `Its own tool archives it: ${command}` : (held ?? evidence[0]?.detail)}
           {to && isTicked && ` It goes to ${nameOf(to) === nameOf(path) ? `${folderOf(to)}/` : to}`}

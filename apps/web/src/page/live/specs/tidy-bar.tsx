@@ -1,16 +1,18 @@
 import type { TidyItem } from "@squad/hygiene";
 import type { VNode } from "preact";
-import type { ShownPlan, Tidied } from "../../../protocol.ts";
+import type { ShownPlan, Tidied, TidyWishes } from "../../../protocol.ts";
 import { count, figure } from "../../words.ts";
 import { post } from "../api.ts";
 import { ActionButton } from "../notices.tsx";
 import { undo } from "../undo.ts";
 import { useDraft } from "../use-draft.ts";
+import { TidyOptions } from "./tidy-options.tsx";
 
 const MOST_FAILURES = 5;
 
 interface Props {
   plan: ShownPlan;
+  wishes: TidyWishes;
   isLoading: boolean;
   reload(): void;
   unticked: string[];
@@ -21,14 +23,21 @@ export function isActedOn({ action }: TidyItem): boolean {
   return action === "archive" || action === "remove";
 }
 
-export function TidyBar({ plan: { items, mend, planId }, isLoading, reload, unticked, onUnticked }: Props): VNode {
+export function TidyBar({
+  plan: { items, mend, planId },
+  wishes,
+  isLoading,
+  reload,
+  unticked,
+  onUnticked,
+}: Props): VNode {
   const [applied, setApplied] = useDraft<string | null>("tidied", null);
   const left = new Set(unticked);
   const planned = items.filter(isActedOn);
   const ticked = planned.filter(({ path }) => !left.has(path));
 
   async function apply(): Promise<{ text: string; isProblem: boolean }> {
-    const result = await post<Tidied>("tidy", { planId, unticked }).finally(reload);
+    const result = await post<Tidied>("tidy", { ...wishes, planId, unticked }).finally(reload);
     setApplied(result.operation);
     const { failed } = result;
     const lines = failed.slice(0, MOST_FAILURES).map(({ message }) => message);
@@ -84,6 +93,7 @@ export function TidyBar({ plan: { items, mend, planId }, isLoading, reload, unti
           )}
         </div>
       </div>
+      <TidyOptions wishes={wishes} />
     </div>
   );
 }

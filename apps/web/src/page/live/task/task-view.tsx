@@ -2,6 +2,7 @@ import { type TaskProgress, taskOf, whyUnmerged } from "@squad/run";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { type Address, hrefTo, hrefWith } from "../../address.ts";
+import { Title } from "../../parts/title.tsx";
 import { StateTag, toneOf } from "../../runs/states.tsx";
 import { cost, count, some, tokens } from "../../words.ts";
 import { useLoaded } from "../api.ts";
@@ -48,7 +49,7 @@ export function TaskView({ runs, params }: { runs: Runs; params: Address["params
 
 function Task({ shown, task, tab: named }: Props & { tab: string | undefined }): VNode {
   // Chosen once, so that the page does not change under the reader when the task moves on.
-  const [first] = useState(task.work && task.state !== "working" ? "changes" : "output");
+  const [first] = useState(task.work && !["working", "failed"].includes(task.state) ? "changes" : "output");
   const tab = TABS.some((name) => name.toLowerCase() === named) ? named : first;
   const [comments, setComments] = useDraft<Comment[]>(`comments ${shown.hrefOf(task)}`, []);
   const written = comments.filter(({ text }) => text.trim());
@@ -79,7 +80,7 @@ function Task({ shown, task, tab: named }: Props & { tab: string | undefined }):
           <div class="grow">
             <div class="run-name">
               <h2>
-                <bdi>{task.title}</bdi>
+                <Title text={task.title} />
               </h2>
               <StateTag state={shown.stateOf(task)} />
             </div>

@@ -7,6 +7,7 @@ import { beyondGit, count, days, figure, some, specCommandOn } from "../../words
 import type { Cleanup, Specs } from "../data.ts";
 import { REASONS } from "./reasons.ts";
 import type { Search } from "./search.ts";
+import type { TableRow } from "./table-rows.ts";
 
 const PROTECTORS_SHOWN = 3;
 
@@ -29,6 +30,7 @@ export function CleanupSection({ specs, search }: { specs: Specs; search: Search
   const lead = `What is older than ${olderThan}${search.query && " and matches the search"}. Newer specs always stay.`;
   return (
     <Section title="Cleanup" lead={lead}>
+      <StillNeeded rows={search.rows} />
       <div class="halves">
         <Going files={going} query={search.query} />
         <Staying kept={kept} protectors={search.query ? [] : cleanup.protectors} query={search.query} />
@@ -38,6 +40,20 @@ export function CleanupSection({ specs, search }: { specs: Specs; search: Search
         {cleanup.remove.length > 0 && <Next purpose="To apply all of it" line={`${line} --apply`} />}
       </div>
     </Section>
+  );
+}
+
+/** A cleanup goes by age, so it can take what the verdicts would keep. */
+function StillNeeded({ rows }: { rows: TableRow[] }): VNode | null {
+  const paths = rows.flatMap(({ path, goes, judged }) =>
+    goes && (judged?.verdict === "live" || judged?.verdict === "reference") ? path : [],
+  );
+  if (paths.length === 0) return null;
+  return (
+    <p class="callout" data-tone="caution">
+      A cleanup goes by age. It would remove {count(paths.length, "file")} with the verdict live or reference, which{" "}
+      <code>squad tidy</code> would keep: {some(paths)}.
+    </p>
   );
 }
 

@@ -3,6 +3,7 @@ import { useMemo, useRef } from "preact/hooks";
 import { type Address, hrefTo, setParams } from "../../address.ts";
 import { Card, Tag } from "../../parts/layout.tsx";
 import { Paged } from "../../parts/paged.tsx";
+import { Title } from "../../parts/title.tsx";
 import { VerdictFilter, VerdictTag } from "../../parts/verdicts.tsx";
 import { count, days, figure, some } from "../../words.ts";
 import type { Specs } from "../data.ts";
@@ -120,7 +121,7 @@ function Row({ row, specs, isOpen }: { row: TableRow; specs: Specs; isOpen: bool
             aria-expanded={isOpen}
             onClick={(): void => setParams({ spec: isOpen ? null : path })}
           >
-            <bdi>{row.title}</bdi>
+            <Title text={row.title} />
           </button>
           {row.tags.map(([tone, text]) => (
             <Tag key={text} tone={tone}>

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { type Address, hrefTo, setParams } from "../../address.ts";
-import { Section, Tile } from "../../parts/layout.tsx";
-import { count, figure } from "../../words.ts";
+import { Next, Section, Tile } from "../../parts/layout.tsx";
+import { count, figure, squadCommand } from "../../words.ts";
 import type { Specs } from "../data.ts";
 import { AgeChart, ageRange } from "./age-chart.tsx";
 import type { Search } from "./search.ts";
@@ -21,6 +21,9 @@ export function SpecsSection({ specs, rows, search, params }: Props): VNode {
       {/* A search's results come first, or on a phone they would be off the screen. */}
       {!search.query && <Overview specs={specs} params={params} />}
       <SpecTable specs={specs} total={rows.length} search={search} params={params} />
+      {specs.verdicts.some(({ verdict }) => verdict === "done" || verdict === "report") && (
+        <Next purpose="To plan the archiving of what is finished" line={squadCommand("tidy", ...specs.paths)} />
+      )}
     </Section>
   );
 }

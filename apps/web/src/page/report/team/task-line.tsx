@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { Printed } from "../../parts/layout.tsx";
+import { Title } from "../../parts/title.tsx";
 import { StateTag } from "../../runs/states.tsx";
 import { some } from "../../words.ts";
 import type { ShownTask } from "./tasks.ts";
@@ -9,7 +10,7 @@ export function TaskLine({ task }: { task: ShownTask }): VNode {
   return (
     <>
       <div class="grow">
-        <span class="path">{label}</span> <bdi>{title}</bdi>
+        <span class="path">{label}</span> <Title text={title} />
       </div>
       {agent && <span class="muted">{agent}</span>}
       <StateTag state={state} />
