@@ -25,6 +25,16 @@ test("writes where the user stands, and replaces only an empty file or an untouc
   expect(project.read("edited.html")).toContain("My notes");
 });
 
+test("with no folder of specs, it shows the folders that hold plans, and refuses only if there are none", () => {
+  const project = tempProject({ "README.md": "# Shop\n", "docs/usage.md": spec("usage") });
+  expect(project.run(["report", "--html", "r.html"], { status: 2 }).stderr).toContain("No folder of specs");
+  project.writeAll({
+    "work/plans/login.md": "# Login\n\n**Status:** Done\n\n- [x] Build it\n",
+    "work/plans/later/search.md": "# Search\n\n**Status:** In progress\n\n- [ ] Build it\n",
+  });
+  expect(project.json(["report", "--html", "r.html"]).specs).toBe(2);
+});
+
 test("--force keeps the file in the trash, also through a symlink", () => {
   const project = tempProject({ "specs/a.md": spec("a"), "notes.html": "Mine" });
   symlinkSync("notes.html", project.path("link.html"));
