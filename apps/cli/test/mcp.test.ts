@@ -85,6 +85,14 @@ test.each([
   expect(project.snapshot()).toEqual({});
 });
 
+test("with no folder of specs, it searches and compares with all the project's Markdown", async () => {
+  const project = tempProject({ ".planning/phases/01-login/01-PLAN.md": spec(1, "Login"), "src/a.js": "" });
+  const { call } = await connect(project, { cwd: "src" });
+  const specs = [{ path: ".planning/phases/01-login/01-PLAN.md" }];
+  expect(await call("search_specs", { query: "login" })).toMatchObject({ specs });
+  expect(await call("compare_draft", { text: spec(1, "Login") })).toMatchObject({ duplicate: true, specs });
+});
+
 test("answers about specs from a subfolder, and changes none", async () => {
   const project = tempProject({
     "specs/login.md": `${spec(1, "Login")}\nPasswords expire. See [gone](gone.md).\n`,

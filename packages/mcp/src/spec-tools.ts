@@ -1,4 +1,5 @@
 import { HygieneError, type Verdict } from "@squad/hygiene";
+import type { ProjectSpecs } from "@squad/project";
 import * as v from "valibot";
 import { fitAside, page } from "./bounds.ts";
 import { type Call, limit, line, numberIn, PAGING, READS, type Tool, text, tool } from "./tool.ts";
@@ -23,8 +24,7 @@ const searchSpecs = tool({
   annotations: READS,
   input: { query: line('A few keywords, such as "password reset email".'), ...PAGING, limit: limit(10) },
   async run({ query, ...paging }, call) {
-    const specs = await call.project.specs();
-    const hits = (await orNoSpecs(specs.search(query, { limit: MOST_HITS + 1 }), call)).specs;
+    const hits = (await lookInSpecs(call, (specs) => specs.search(query, { limit: MOST_HITS + 1 }))).specs;
     if (hits.length > MOST_HITS) call.warn(`More specs match. Only the best ${MOST_HITS} are counted.`);
     return page("specs", hits.slice(0, MOST_HITS), paging);
   },
@@ -40,7 +40,7 @@ const compareDraft = tool({
   annotations: READS,
   input: { text: text("The whole draft, as Markdown.", LONGEST_DRAFT), threshold, ...PAGING },
   async run({ text: draft, threshold, ...paging }, call) {
-    const { specs, ...rest } = await orNoSpecs((await call.project.specs()).resembling(draft, { threshold }), call);
+    const { specs, ...rest } = await lookInSpecs(call, (all) => all.resembling(draft, { threshold }));
     return { duplicate: specs.length > 0, ...rest, ...page("specs", specs, paging) };
   },
 });
@@ -160,14 +160,19 @@ export const SPEC_TOOLS: Tool[] = [
   planCleanup,
 ];
 
-/** Whoever writes a project's first spec has looked, and found none. */
-async function orNoSpecs<Found>(finding: Promise<Found>, { warn }: Call): Promise<Found | { specs: [] }> {
+/** Many planning tools keep their files in no folder of specs, and an agent that is told of none would write another. */
+async function lookInSpecs<Found>(
+  { project, warn }: Call,
+  look: (specs: ProjectSpecs) => Promise<Found>,
+): Promise<Found> {
   try {
-    return await finding;
+    return await look(await project.specs());
   } catch (error) {
     if (!(error instanceof HygieneError && error.code === "no-specs-folder")) throw error;
-    warn(error.message);
-    return { specs: [] };
+    warn(
+      "No folder of specs was found, so this looked at all the project's Markdown. specs.roots in the config narrows it.",
+    );
+    return look(await project.specs({ paths: ["."] }));
   }
 }
 
