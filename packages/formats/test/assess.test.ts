@@ -66,6 +66,7 @@ test.each([
 test("an open box in a task list is never finished, though chores alone make it nearly done", () => {
   const list = (last: string) => own("specs/001-a", { "specs/001-a/tasks.md": `- [x] a\n- [x] b\n- [ ] ${last}\n` });
   expect(list("T3 Open the pull request")).toMatchObject({ finished: false, nearlyDone: true });
+  expect(list("T3 Update the exports if needed")).toMatchObject({ finished: false, nearlyDone: true });
   expect(list("T3 Add a manual override")).toMatchObject({ verdict: "live", nearlyDone: false });
 });
 
@@ -92,6 +93,7 @@ test.each([
   [PHASE, { [PLAN]: "", [SUMMARY]: "", [`${PHASE}/01-02-PLAN.md`]: "" }, "live"],
   [PHASE, { [PLAN]: "", [SUMMARY]: "", [`${PHASE}/01-VERIFICATION.md`]: "---\nstatus: gaps_found\n---\n" }, "live"],
   [PHASE, { [PLAN]: "", ".planning/ROADMAP.md": "- [x] **Phase 1: A**\n" }, "done"],
+  [PHASE, { [PLAN]: "", ".planning/ROADMAP.md": "- [x] **Phase 1: An earlier one**\n" }, "live"],
   [STORY, { [STORY]: "Status: review\n", [SPRINT]: "development_status:\n  1-2-login: done\n" }, "done"],
   [STORY, { [STORY]: "Status: done\n", [SPRINT]: "development_status:\n  1-2-login: review\n" }, "live"],
   [

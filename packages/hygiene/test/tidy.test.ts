@@ -180,6 +180,24 @@ describe("the evidence of git", () => {
   });
 });
 
+test.each([
+  ["Status: done", "- [ ] Stream large tables", 88, "unknown"],
+  ["Status: done", "- [ ] Stream large tables", 20, "unknown"],
+  ["", "- [ ] Stream large tables", 20, "unknown"],
+  ["Status: done", "## Acceptance criteria\n\n- [ ] Add a progress bar", 20, "unknown"],
+  ["Status: done", "## Acceptance criteria\n\n- [ ] It opens\n\n## Later\n\n- [ ] Streaming", 20, "unknown"],
+  ["Status: done", "## Acceptance criteria\n\n### Files\n\n- [ ] It opens in a spreadsheet", 88, "done"],
+  ["", "## Acceptance criteria\n\n- [ ] It opens in a spreadsheet", 88, "unknown"],
+  ["", "## Acceptance criteria\n\n- [ ] It opens in a spreadsheet", 20, "done"],
+])(
+  "a plan whose files came, with %j and %j left, and a last commit %i days ago, is %s",
+  async (status, left, last, verdict) => {
+    const text = `${status}\n\n${PLAN.replaceAll("[ ]", "[x]")}${"- [x] More\n".repeat(10)}\n${left}\n`;
+    const project = projectOf([90, { "docs/plans/export.md": text }], [89, CODE], [last, { "src/main.ts": "later\n" }]);
+    expect(await verdicts(project)).toEqual({ "docs/plans/export.md": verdict });
+  },
+);
+
 describe("a plan that names no files", () => {
   const cases = [
     ["feat: cache the search results", "src/main.ts", 60, "done"],
@@ -260,6 +278,25 @@ test("GSD keeps what its open milestone needs, and a shipped phase goes to its o
     ".planning/phases/02-b": "own-tool",
     ".planning/v1.0-MILESTONE-AUDIT.md": ".planning/milestones/v1.0-MILESTONE-AUDIT.md",
     ".planning/v1.1-MILESTONE-AUDIT.md": "own-tool",
+  });
+});
+
+test("a GSD phase is not taken for the shipped one whose number it reuses", async () => {
+  const files = [
+    ...["01-login", "01-billing", "03-polish"].flatMap((name) => [`${name}/01-PLAN.md`, `${name}/01-SUMMARY.md`]),
+    "02-invoices/01-PLAN.md",
+  ];
+  const project = old({
+    ...Object.fromEntries(files.map((file) => [`.planning/phases/${file}`, `# ${file}\n`])),
+    ".planning/ROADMAP.md":
+      "- [x] Phase 1: Login\n- [x] Phase 2: Search\n\n### Phase 1: Billing\n### Phase 2: Invoices\n### Phase 3: Polish\n",
+    ".planning/milestones/v1.0-ROADMAP.md": "### Phase 1: Login\n### Phase 2: Search\n### Phase 3: Polish\n",
+    ".planning/milestones/v1.0-phases/03-final-polish/01-PLAN.md": "# The first polish\n",
+  });
+  expect(actions(await (await specsOf(project)).planTidy())).toEqual({
+    ".planning/phases/01-billing": "own-tool",
+    ".planning/phases/01-login": ".planning/milestones/v1.0-phases/01-login",
+    ".planning/phases/03-polish": "own-tool",
   });
 });
 
@@ -346,6 +383,7 @@ test("a track's entry goes with it unless it has notes, a plan's folder moves wh
 test("reports are told from documents with like names", async () => {
   const reports = {
     "FIX_COMPLETE.md": "# Fixed\n",
+    "MIGRACION_COMPLETADA.md": "# Listo\n\n## Archivos modificados\n",
     "NEW_SIDEBAR.md": "# Sidebar\n\n## ✅ All features implemented\n",
     "api/IMPLEMENTATION_SUMMARY.md":
       "# Implementation summary\n\n## Files changed\n\n## Usage\n\n## FAQ\n\n## Parameters\n",
@@ -354,6 +392,7 @@ test("reports are told from documents with like names", async () => {
   };
   const others = {
     "REMAINING_FIXES.md": REPORT,
+    "RUN_LOGIN_FIX.md": "# Mend the login table\n\n## Run the fix\n",
     "AUTH_SETUP.md": "# Auth setup complete!\n\n## ✅ What works\n",
     "LAUNCH.md": "# Launch\n\n## ✅ Completed\n\n## Open\n",
     "DEPLOYMENT_FIXES.md": "# Before we deploy\n\n- [x] a\n- [ ] b\n- [ ] c\n",

@@ -28,8 +28,6 @@ export interface SharedSignals extends GitSignals {
 
 const REPORT_FROM = 4;
 const OUTDATED_AFTER_DAYS = 30;
-const MOST_LEFTOVERS = 4;
-const TICKED_FOR_A_LEFTOVER = 10;
 const OPEN_BOXES_OF_A_PLAN = 10;
 const LEFT_AFTER_DAYS = 90;
 const LEFT_ACTIVE_AFTER_DAYS = 180;
@@ -133,11 +131,10 @@ function verdictOfWork(own: OwnClues, clues: (Clue | null)[], age: Age | null): 
   if (tally.nearlyDone) return "done";
   const isBegun = tally.ticked > 0;
   const isRefuted = weightFor("abandoned", clues) > 0;
-  const isAllButDone = tally.open <= Math.min(MOST_LEFTOVERS, tally.ticked / TICKED_FOR_A_LEFTOVER) && shipped > STRONG;
-  // People stop ticking. Only far more evidence than usual, long after, outweighs the boxes that they left.
-  const isLeftUnticked = !tally.inList && shipped >= 2 * STRONG && idleDays >= OUTDATED_AFTER_DAYS;
-  if (isShipped && !isRefuted)
-    return isBegun && status?.says !== "done" && !isAllButDone && !isLeftUnticked ? "unknown" : "done";
+  // People skip the last checks, but a step that they left open is open, whatever its status and git say.
+  const isLeftUnchecked =
+    tally.work === 0 && (status?.says === "done" || (shipped > STRONG && idleDays >= OUTDATED_AFTER_DAYS));
+  if (isShipped && !isRefuted) return !isBegun || isLeftUnchecked ? "done" : "unknown";
   if (status?.says === "done") return "unknown";
   const isUnfinished = isBegun || isRefuted || boxes?.says === "live";
   if (isUnfinished && idleDays >= LEFT_AFTER_DAYS && !isShipped) return "abandoned";

@@ -1,6 +1,7 @@
 import { archivalOf, textOf } from "../markdown/front-matter.ts";
 import type { SpecContent } from "../markdown/read-spec.ts";
 import { readCommitMessages } from "./commit-messages.ts";
+import { criteriaAmong } from "./criteria.ts";
 import { readNamedFiles } from "./named-files.ts";
 import { readWording, type Wording } from "./wording.ts";
 
@@ -19,6 +20,8 @@ export interface Signs extends Marks {
 export interface Marks extends Wording {
   /** How many of the open boxes are chores. */
   chores?: number;
+  /** How many more are criteria, in a plan that has ticked boxes too. */
+  criteria?: number;
   /** Its front matter says that it is archived. */
   archived?: true;
   /** Its status is in its front matter. */
@@ -37,7 +40,7 @@ export interface Marks extends Wording {
 
 // What is left to do once the work itself is there: sending it in, and looking it over.
 const CHORE =
-  /\b(pull request|prs?|merge (to|into)|code review|sign[- ]?off|changelog|release notes|manual(ly)?|quickstart|smoke[- ]test|close (the )?(\w+ )?issue)\b|^\W*(?:T?[\d.]+\W+)?(?:\[\w+\] *)*(commit|push|announce|(run|re-?run) (the |all |full |final )*(\w+ )?(tests?|lint\w*|suite|checks)|final (review|check\w*|validation|verification))\b/i;
+  /\b(pull request|prs?|merge (to|into)|code review|sign[- ]?off|changelog|release notes|manual(ly)?|quickstart|smoke[- ]test|close (the )?(\w+ )?issue)\b|^\W*(?:T?[\d.]+\W+)?(?:\[\w+\] *)*(commit|push|announce|update .{1,60} if (needed|necessary)|(run|re-?run) (the |all |full |final )*(\w+ )?(tests?|lint\w*|suite|checks)|final (review|check\w*|validation|verification))\b/i;
 const BUILDS =
   /^\W*(?:T?[\d.]+\W+)?(?:\[\w+\] *)*(add|build|create|implement|fix|support|refactor|migrate|handle|allow|show)\b(?! (a |the )?(pull request|pr|changelog)\b)/i;
 const DECISION = /^\W*(adr\b|(architectur(e|al) )?decision record\b|decision:)|\badr\W*$/i;
@@ -63,11 +66,14 @@ export function readMarks(
 ): Marks {
   const named = readNamedFiles(text);
   const messages = readCommitMessages(text);
-  const chores = boxes.filter(
-    ({ ticked, optional, text }) => !ticked && !optional && isChore(text.replaceAll("\u00a0", " ")),
-  ).length;
+  const open = boxes.filter(({ ticked, optional }) => !ticked && !optional);
+  const work = open.filter(({ text }) => !isChore(text.replaceAll("\u00a0", " ")));
+  const chores = open.length - work.length;
+  const isBegun = work.length > 0 && boxes.some(({ ticked }) => ticked);
+  const criteria = isBegun ? criteriaAmong(work, text).filter(({ text }) => !BUILDS.test(text)).length : 0;
   return {
     ...(chores > 0 && { chores }),
+    ...(criteria > 0 && { criteria }),
     ...(archivalOf(frontMatter) && { archived: true }),
     ...(textOf(frontMatter, "status") !== null && { declared: true }),
     ...(DECISION.test(title ?? "") && { decision: true }),

@@ -8,7 +8,7 @@ const IN_HEADINGS: [string, RegExp][] = [
   ],
   [
     "which files changed",
-    /\bfiles? (\w+[ /])?(modified|changed|created|updated|added|deleted|removed)|\b(modified|changed|created) files\b/i,
+    /\bfiles? (\w+[ /])?(modified|changed|created|updated|added|deleted|removed)|\b(modified|changed|created) files\b|(archivos|arquivos) (creados|criados|modificados|actualizados|alterados)/i,
   ],
   [
     "what was fixed",
@@ -17,8 +17,8 @@ const IN_HEADINGS: [string, RegExp][] = [
   ["a root cause", /\broot cause|根本原因|问题原因|causa ra[ií]z/i],
   ["a problem and its solution", /^#+ \W*(the )?(problem|issue)( \w+)?\W*$[\s\S]*?^#+ \W*(the )?(solution|fix)\b/im],
   ["test results", /\b(test(ing)?|verification|validation|build) (results?|status|performed|summary)\b|\btested\b/i],
-  ["findings", /\b(findings|executive summary|what went well)\b/i],
-  ["before and after", /\bbefore\W+(vs\.?|and|&)?\W*after\b/i],
+  ["findings", /\b(findings|executive summary|resumen ejecutivo|resumo executivo|what went well)\b/i],
+  ["before and after", /\bbefore\W+(vs\.?|and|&)?\W*after\b|\bantes (y|e|vs\.?) (despu|depois)/i],
   ["ticked headings", /✅|🎉/u],
 ];
 const IN_OPENING: [string, RegExp][] = [

@@ -1,6 +1,7 @@
 import { folderOf, nameOf } from "@squad/paths";
 import { readFrontMatter, textOf } from "../markdown/front-matter.ts";
 import type { Convention, ProjectFiles, ToolSign } from "./convention.ts";
+import { readPhase } from "./gsd-roadmap.ts";
 import { parsedOnce } from "./parsed-once.ts";
 
 const PIECE = /^((?:.*\/)?\.planning)\/(phases|quick)\/([^/]+)$/i;
@@ -8,20 +9,8 @@ const AUDIT = /^((?:.*\/)?\.planning)\/(v[\d.]+)-MILESTONE-AUDIT\.md$/;
 const COMPLETE = "/gsd:complete-milestone";
 const PLAN = /(^|-)PLAN\.md$/i;
 const SUMMARY = /SUMMARY\.md$/i;
-const ROADMAP_BOX = /^[ \t]*[-*] \[([ xX])\] +\**Phase +(\d+(?:\.\d+)?)\b/gim;
-
-const tickedPhases = parsedOnce(
-  (text) => new Map(Array.from(text.matchAll(ROADMAP_BOX), ([, mark, number]) => [Number(number), mark !== " "])),
-);
-
 const MILESTONE = /\b(v\d+(?:\.\d+)*)\b[^\n]{0,100}?\bphases? (\d+)(?:\.\d+)?(?: ?[-–] ?(\d+))?/gi;
 
-const PHASE_HEADING = /^#{2,4} *Phase +(\d+(?:\.\d+)?) *:/gim;
-const SHIPPED_ROADMAP = /^(v[\d.]+)-ROADMAP\.md$/;
-
-const describedPhases = parsedOnce(
-  (text) => new Set(Array.from(text.matchAll(PHASE_HEADING), ([, number]) => Number(number))),
-);
 const milestones = parsedOnce((text) => Array.from(text.matchAll(MILESTONE)));
 const currentMilestone = parsedOnce((text) => /milestone\W{0,6}(v\d+(?:\.\d+)*)/i.exec(text)?.[1]);
 
@@ -40,8 +29,8 @@ export const gsd: Convention = {
     // The command reads the audit, and then moves it.
     if (version) return files.list(`${home}/milestones`).includes(`${version}-ROADMAP.md`) ? null : COMPLETE;
     const [, top = "", kind, name = ""] = PIECE.exec(path) ?? [];
-    const isAwaited = kind === "phases" && describedPhases(files, `${top}/ROADMAP.md`)?.has(Number.parseFloat(name));
-    return isAwaited && files.list(path).length > 0 && !shippedIn(name, top, files) ? COMPLETE : null;
+    const phase = kind === "phases" ? readPhase(name, top, files) : null;
+    return phase?.isDescribed && !phase.shippedIn && files.list(path).length > 0 ? COMPLETE : null;
   },
   archive(path, files): string | null {
     if (AUDIT.test(path)) return `${folderOf(path)}/milestones/${nameOf(path)}`;
@@ -52,14 +41,14 @@ export const gsd: Convention = {
   sign(path, files): ToolSign | null {
     if (!/(^|\/)\.planning\//i.test(path)) return null;
     if (PLAN.test(nameOf(path))) return signOfPlans([nameOf(path)], files.list(folderOf(path)));
-    const [, top, kind, name] = PIECE.exec(path) ?? [];
+    const [, top = "", kind, name] = PIECE.exec(path) ?? [];
     if (!name) return null;
     const names = files.list(path);
     const plans = names.filter((each) => PLAN.test(each));
     if (kind === "quick" && plans.length === 0 && names.some((each) => SUMMARY.test(each)))
       return { done: true, detail: "It has its summary." };
     const own = failedVerification(path, names, files) ?? signOfPlans(plans, names);
-    const isTicked = kind === "phases" && tickedPhases(files, `${top}/ROADMAP.md`)?.get(Number.parseFloat(name));
+    const isTicked = kind === "phases" && readPhase(name, top, files).isTicked;
     // A phase that was built by hand has no summaries at all.
     return isTicked && !names.some((each) => SUMMARY.test(each))
       ? { done: true, detail: "ROADMAP.md has this phase ticked." }
@@ -73,16 +62,7 @@ function milestoneOf(name: string, top: string, files: ProjectFiles): string {
   const listed = milestones(files, `${top}/ROADMAP.md`)?.find(
     ([, , first, last = first]) => Number(first) <= phase && phase <= Number(last),
   );
-  return shippedIn(name, top, files) ?? listed?.[1] ?? currentMilestone(files, `${top}/STATE.md`) ?? "v1.0";
-}
-
-/** A completed milestone leaves a copy of the roadmap. A later copy may repeat the phases of earlier ones. */
-function shippedIn(name: string, top: string, files: ProjectFiles): string | undefined {
-  return files
-    .list(`${top}/milestones`)
-    .flatMap((each) => SHIPPED_ROADMAP.exec(each)?.[1] ?? [])
-    .sort((a, b) => a.localeCompare(b, "en", { numeric: true }))
-    .find((version) => describedPhases(files, `${top}/milestones/${version}-ROADMAP.md`)?.has(Number.parseFloat(name)));
+  return readPhase(name, top, files).shippedIn ?? listed?.[1] ?? currentMilestone(files, `${top}/STATE.md`) ?? "v1.0";
 }
 
 /** Whether one of a folder's names is the plan's summary. Agents often put the phase's name into it: `02-login-01-SUMMARY.md`. */

@@ -9,6 +9,8 @@ export interface Tally {
   /** They are in a tasks.md, where every open box is a task. */
   inList: boolean;
   nearlyDone: boolean;
+  /** How many of the open ones are work still to do: no chore, and no criterion of a plan. */
+  work: number;
 }
 
 /** A bundle's boxes are in its task list, or else its plan. Those of a checklist beside it are not its work. */
@@ -19,15 +21,17 @@ export function tallyBoxes({ specs, isBundle }: Subject): Tally {
   let open = 0;
   let ticked = 0;
   let chores = 0;
+  let criteria = 0;
   for (const { outline } of counted) {
     open += outline.open;
     ticked += outline.ticked;
     chores += outline.chores ?? 0;
+    if (lists.length === 0) criteria += outline.criteria ?? 0;
   }
   // spec-kit's plan ticks its gates before there is any task.
   if (isBundle && lists.length === 0 && open === 0) ticked = 0;
   const nearlyDone = open > 0 && open <= Math.min(chores, MOST_CHORES) && ticked > open;
-  return { open, ticked, inList: lists.length > 0, nearlyDone };
+  return { open, ticked, inList: lists.length > 0, nearlyDone, work: open - chores - criteria };
 }
 
 export function boxes({ open, ticked, inList, nearlyDone }: Tally): Clue | null {
