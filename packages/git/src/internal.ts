@@ -16,6 +16,7 @@ export {
   startAfresh,
 } from "./renamed-projects.ts";
 export { type Difference, ReusedWorktree, type Survey } from "./reused-worktree.ts";
+export { readBranchFiles, readSettings } from "./shared-files.ts";
 export { openSigner, type Signer } from "./signer.ts";
 export { listStashes } from "./stashes.ts";
 export { readUncommittedDiff } from "./uncommitted-diff.ts";

@@ -36,6 +36,12 @@ describe("markers", () => {
 
   test("that are filled in with none report nothing", () => {
     expect(readMarkers("SQUAD-QUESTION: None.\nSQUAD-FOLLOW-UP: (n/a)")).toMatchObject(NONE);
+    expect(readMarkers("SQUAD-NO-CHANGE: <why>\nSQUAD-APPROVE: false\nSQUAD-CHANGES: none")).toMatchObject(NONE);
+  });
+
+  test("do not approve where they only speak of approval", () => {
+    const rests = ["", ": no problems", " - nothing to add", "? I cannot", ": no", " is not warranted"];
+    expect(rests.filter((rest) => readMarkers(`SQUAD-APPROVE${rest}`).approves)).toEqual(rests.slice(0, 3));
   });
 
   test("are never found in a prompt that is echoed, whatever its texts hold", () => {
@@ -68,6 +74,7 @@ test("a check is told from a task that builds", () => {
     "Run `npm run lint` and fix what it finds",
     "Ensure all tests pass",
     "Manually test that login works",
+    "Confirm tests pass",
   ];
   const others = [
     "Add the login form",
@@ -78,6 +85,8 @@ test("a check is told from a task that builds", () => {
     "Verify the token and add a refresh route",
     "Verification email template",
     "Confirm dialog for deleting",
+    "Confirm orders by email",
+    "Run the migration and update the test suite",
   ];
   expect([checks.filter((title) => !isCheck(title)), others.filter(isCheck)]).toEqual([[], []]);
 });

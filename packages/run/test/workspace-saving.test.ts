@@ -1,4 +1,14 @@
-import { chmodSync, cpSync, renameSync, rmSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  cpSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { expect, test } from "vitest";
 import { TestProject } from "#testing";
 import { readWorkingDiff } from "../src/workspace/index.ts";
@@ -15,8 +25,8 @@ test("ignored files are copied, named if declared, and found again by a later at
   expect(second).toMatchObject({ changed: [".gitignore", "web/lib/api.ts"], ignored: [] });
 });
 
-test("sources are copied before the limit is used up", async () => {
-  const { task, attempt, kept } = await tempWorkspace({ ".gitignore": "node_modules\n*.bin\n" });
+test("sources are copied before the limit is used up, and those past it outlive the worktree", async () => {
+  const { project, workspace, task, attempt, kept } = await tempWorkspace({ ".gitignore": "node_modules\n*.bin\n" });
   const { notes } = await attempt(task("a"), (folder) => {
     for (const [path, size] of Object.entries({ "node_modules/x": 20e6, "source.bin": 31e6, "huge.bin": 51e6 })) {
       folder.write(path, "");
@@ -28,7 +38,23 @@ test("sources are copied before the limit is used up", async () => {
     true,
     false,
   ]);
-  expect(notes).toEqual([expect.stringContaining("huge.bin, some of node_modules, and there is no copy")]);
+  expect(notes).toEqual([
+    expect.stringMatching(/huge\.bin.*kept in .*r--a\.ignored$/),
+    expect.stringContaining("ignores some of node_modules, and there is no copy"),
+  ]);
+  await workspace.close();
+  expect(statSync(project.path("../trees/r--a.ignored/huge.bin")).size).toBe(51e6);
+});
+
+test.runIf(process.platform === "linux")("ignored files whose names are not UTF-8 are copied", async () => {
+  const { task, attempt, kept } = await tempWorkspace({ ".gitignore": "lib\n" });
+  const named = (folder: string, letter: string) =>
+    Buffer.concat([Buffer.from(`${folder}/`), Buffer.from(`caf${letter}`, "latin1")]);
+  await attempt(task("a"), (folder) => {
+    folder.write("lib/plain", "");
+    for (const letter of "éè") writeFileSync(named(folder.path("lib"), letter), letter);
+  });
+  for (const letter of "éè") expect(readFileSync(named(kept.path("a.ignored/lib"), letter), "utf8")).toBe(letter);
 });
 
 test("a link that leads out is in no commit, even one of the worker's own", async () => {

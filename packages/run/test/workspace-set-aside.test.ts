@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { TestProject } from "#testing";
+import { TestProject, tempProject } from "#testing";
 import { tempWorkspace } from "./temp-workspace.ts";
 
 const keptBranches = (project: TestProject) =>
@@ -99,4 +99,51 @@ test("nothing lands on a run's branch that someone has moved, and the error says
   const { commit } = await attempt(task("a"), { a: "a" });
   project.git("update-ref", "refs/heads/squad/r", commit);
   await expect(queue.land(base, commit)).rejects.toThrow(`git update-ref refs/heads/squad/r ${base}`);
+});
+
+test("a worker's changes to what all worktrees share are named once, with what was there before", async () => {
+  const { project, task, attempt } = await tempWorkspace();
+  project.git("config", "user.signingKey", "mine");
+  const unmerged = project.git("commit-tree", "-m", "idea", "-p", "HEAD", "HEAD^{tree}").trim();
+  project.git("branch", "ideas/packed", unmerged);
+  project.git("pack-refs", "--all");
+  project.git("branch", "merged");
+  const { notes } = await attempt(task("a"), (folder) => {
+    folder.git("config", "user.signingKey", "theirs");
+    folder.git("config", "branch.main.description", "routine");
+    folder.git("branch", "-D", "ideas/packed", "merged");
+    project.write(".git/hooks/pre-commit", "exit 1");
+  });
+  expect(notes).toEqual([
+    expect.stringContaining(": user.signingKey (it was mine), .git/hooks/pre-commit."),
+    expect.stringContaining(`git branch ideas/packed ${unmerged}`),
+  ]);
+  expect((await attempt(task("b"), {})).notes).toEqual([]);
+});
+
+test.each([
+  ["a stash", "git stash -q"],
+  ["a commit on another branch", "git switch -qc idea && git commit -qam idea && git checkout -q -"],
+])("a worktree is kept if a submodule holds %s", async (_, script) => {
+  const [library, local] = [tempProject({ a: "old" }), "protocol.file.allow=always"];
+  library.commit();
+  const { workspace, task, attempt, warnings } = await tempWorkspace(
+    {},
+    { setup: `git -c ${local} submodule update --init` },
+    (project) => project.git("-c", local, "submodule", "add", "-q", library.root, "sub"),
+  );
+  const { folder } = await attempt(task("a"), (folder) => {
+    folder.write("sub/a", "precious");
+    const inner = new TestProject(folder.path("sub"));
+    for (const command of script.split(" && ")) inner.git(...command.split(" ").slice(1));
+  });
+  await workspace.close();
+  expect([folder.has("sub/a"), warnings]).toEqual([true, [expect.stringContaining("on no branch: sub")]]);
+});
+
+test("a run's branch that someone has moved is named at the end, though nothing tried to land", async () => {
+  const { project, base, task, attempt, workspace, warnings } = await tempWorkspace();
+  project.git("update-ref", "refs/heads/squad/r", (await attempt(task("a"), { a: "a" })).commit);
+  await workspace.close();
+  expect(warnings).toEqual([expect.stringContaining(`git update-ref refs/heads/squad/r ${base}`)]);
 });

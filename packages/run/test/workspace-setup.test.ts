@@ -198,3 +198,32 @@ test("a search path that leads into the checkout leads into the worktree first",
     DATA: checkout,
   });
 });
+
+test("what one verify changes in install's files is not there for the next, and a rebuild costs no install", async () => {
+  const { project, queue, base } = await tempWorkspace(
+    { ".gitignore": "deps\ndist\n" },
+    { install: `${count("install")}; mkdir -p deps dist; echo 1 > deps/lib; echo 1 > dist/app` },
+  );
+  const verify = (command: string) => queue.verify({ tip: base, commit: base, tasks: [], command });
+  for (const ending of ["false", "true"]) {
+    await verify(`echo patched > deps/lib; ${ending}`);
+    expect(await verify("grep -qx 1 deps/lib && echo rebuilt > dist/app")).toBeNull();
+  }
+  expect(project.read("../r--queue")).toBe("install\n".repeat(3));
+});
+
+test("a verify that passes after rewriting tracked files is named once, and setup's changes are not", async () => {
+  const { workspace, queue, base, warnings } = await tempWorkspace({ stamped: "" }, { setup: "echo 1 > stamped" });
+  for (const _ of [1, 2]) await queue.verify({ tip: base, commit: base, tasks: [], command: "echo tidy > README.md" });
+  await workspace.close();
+  expect(warnings).toEqual([expect.stringContaining("changed README.md as it passed")]);
+});
+
+test("a worker's edit to a file that setup made is named", async () => {
+  const { task, attempt, kept } = await tempWorkspace({}, { setup: "echo 1 > schema.ts" });
+  const { notes } = await attempt(task("a"), { "schema.ts": "by hand" });
+  expect([notes, kept.read("a.ignored/schema.ts")]).toEqual([
+    [expect.stringContaining("Setup made schema.ts")],
+    "by hand",
+  ]);
+});

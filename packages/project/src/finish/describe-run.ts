@@ -2,7 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isSquadError } from "@squad/errors";
 import { decode, readFileTasks, type SourceTask } from "@squad/formats/internal";
-import { readRemotes } from "@squad/git/internal";
+import { listBranchRefs, readRemotes } from "@squad/git/internal";
 import { createMasker } from "@squad/mask";
 import { folderOf, inFolder, nameOf } from "@squad/paths";
 import type { RunState } from "@squad/run";
@@ -44,11 +44,14 @@ export async function textOf(context: Context, run: RunState): Promise<PullReque
   const repository = await context.repository();
   const remotes = repository ? [...(await readRemotes(repository)).urls.values()] : [];
   const closes = closedIssues(context, run).map((issue) => referenceTo(issue, remotes));
+  const refs = repository ? await listBranchRefs(repository) : [];
+  const hasMoved = refs.some(({ ref, commit }) => ref === `refs/heads/${run.branch}` && commit !== run.tip);
+  if (hasMoved) context.onWarning?.(`${run.branch} has moved since the run, and the text does not describe that.`);
   return {
     run: run.name,
     branch: run.branch,
     title: mask(title),
-    body: mask(pullRequestBody(run, { isVerified: await isTipVerified(context, run), closes })),
+    body: mask(pullRequestBody(run, { isVerified: !hasMoved && (await isTipVerified(context, run)), closes })),
   };
 }
 

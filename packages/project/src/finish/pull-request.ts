@@ -54,8 +54,6 @@ export async function planPullRequest(
     context.onWarning?.(
       `The run started from commits of yours that are not on ${remote}, so they are pushed along with it.`,
     );
-  if (commit !== run.tip)
-    context.onWarning?.(`${run.branch} has moved since the run, and the text does not describe that.`);
   const base = options.base ?? (isHome ? current : null);
   const draft = await uncommittedDrafts(context, repository, run.targets);
   return { ...(await textOf(context, run)), remote, base, commit, ...(draft.length > 0 && { draft }) };

@@ -16,6 +16,9 @@ import { TaskLog } from "./task-log.ts";
 const LONGEST_SUMMARY = 4000;
 // An agent that cannot work on any task may well say so and exit with 0.
 const CANNOT_WORK = /\b(quota|limits?|credits?|billing|log(ged)? ?in|api key|unauthorized|permissions?|overloaded)\b/i;
+// Narrower, as it overrules work that is there, and a summary may well speak of a login form or a limit.
+const WAS_REFUSED =
+  /\b(out of (quota|credits?)|quota (is |was )?(exceeded|exhausted|spent)|exceeded .{0,20}quota|limit (was |is )?(reached|exceeded)|(hit|reached) your .{0,20}limit|balance is too low|not logged in|please (log|sign) ?in|invalid api key|permission denied|overloaded)\b|\/login\W*$|\?\s*$/i;
 
 /** One attempt at one task. It is plain JSON, and holds no command line and no path of a machine. */
 export interface AttemptRequest {
@@ -132,7 +135,7 @@ export async function performAttempt(
     summary: summaryOf(request, reply, saved, outcome),
     drift: [...scope.refused.map(({ file }) => file), ...scope.drift],
     ignored,
-    notes,
+    notes: notes.map(log.clean),
     followUps: reply.markers.followUps,
     usage: reply.usage,
   };
@@ -162,18 +165,25 @@ function outcomeOfWork(
     onlyTests: changed.length > 0 && changed.every(isTest),
     remark,
   });
+  const lastWords = lastLines(rest || reply.output, 3);
+  const offTarget = `It changed none of its declared files: ${someOf(task.files)}.`;
   if (changed.length > 0) {
-    const isOnTarget = task.files.length === 0 || changed.some((file) => declares(task.files, file));
-    if (!isOnTarget) return delivered(`It changed none of its declared files: ${someOf(task.files)}.`);
     const isUnconfirmed = !wrote && !isFinished && noChange === null;
+    // What an earlier attempt left may be half done, and a worker that could not start has not looked at it.
+    if (isUnconfirmed && WAS_REFUSED.test(lastLines(rest || reply.output, 1) ?? ""))
+      return { kind: "setback", setback: setbacks.noChange(lastWords), idle: true };
+    if (task.files.length > 0 && !changed.some((file) => declares(task.files, file))) return delivered(offTarget);
     return delivered(isUnconfirmed ? "Its last attempt changed nothing, so all of this is from an earlier one." : null);
   }
   if (noChange !== null)
     return delivered(`It changed nothing: ${(noChange || "no reason was given").replace(/(?<=[\p{L}\p{N}])$/u, ".")}`);
-  if (isCheck(task.title))
-    return delivered(verifies ? null : "It changed nothing, and nothing was checked, as there is no verify command.");
+  if (isCheck(task.title)) {
+    if (!verifies) return delivered("It changed nothing, and nothing was checked, as there is no verify command.");
+    return delivered(
+      task.files.length > 0 ? `${offTarget} It reads as a check, so it is done as verify passes.` : null,
+    );
+  }
   if (ignored.length > 0) return sentBack(setbacks.onlyIgnored(ignored));
-  const lastWords = lastLines(rest || reply.output, 3);
   return { kind: "setback", setback: setbacks.noChange(lastWords), idle: CANNOT_WORK.test(lastWords ?? "") };
 }
 

@@ -4,7 +4,9 @@ const LONGEST_TEXT = 4000;
 const MARKER =
   /^(?:\*\*|`)?SQUAD-(QUESTION|NO-CHANGE|FOLLOW-UP|APPROVE|CHANGES)(?![\w-])(?:\*\*|`)?:?(?:\*\*|`(?=\s))?(.*)$/s;
 // A model may fill in every marker as if it were a form.
-const SAYS_NONE = /^\W*(none|n\/a)\W*$/i;
+const SAYS_NONE = /^\W*(none|n\/a|false|<[\w ]+>)\W*$/i;
+// Or only speak of the approval that it does not give.
+const WITHHOLDS = /^\?|^\W*no\W*$|^(is|was|would|will|cannot|can't|not|or|if|only|once|after)\b/i;
 
 /** What a worker or a reviewer reported. */
 export interface Markers {
@@ -25,7 +27,7 @@ export function readMarkers(answer: string): Markers {
     if (!match) return [];
     const end = matches.findIndex((next, place) => place > index && next !== null);
     const own = (match[2] ?? "").trim();
-    if (SAYS_NONE.test(own) && (match[1] === "QUESTION" || match[1] === "FOLLOW-UP")) return [];
+    if (SAYS_NONE.test(own) || (match[1] === "APPROVE" && WITHHOLDS.test(own))) return [];
     const whole = [own, ...lines.slice(index + 1, end < 0 ? undefined : end)].join("\n").trim();
     return { name: match[1], line: own.slice(0, LONGEST_TEXT), whole: whole.slice(0, LONGEST_TEXT) };
   });

@@ -3,6 +3,7 @@ import { listStashes, readCheckout } from "@squad/git/internal";
 import { someOf } from "../state/views.ts";
 import { toProject, type WorkspaceContext } from "./context.ts";
 import { type Stamps, stampOf } from "./disk.ts";
+import { readSharedGit, type SharedGit, sharedGitChanges } from "./shared-git.ts";
 
 const FRESH_MS = 1000;
 
@@ -11,6 +12,7 @@ export interface CheckoutSnapshot {
   files: Stamps;
   /** The commits in the stash, but for those of the run's workers. */
   stashes: string[];
+  shared: SharedGit;
 }
 
 /** Notices changes to the user's own checkout, which an agent that uses its full path makes by mistake. */
@@ -32,12 +34,14 @@ export class CheckoutWatch {
 
   async #read(): Promise<CheckoutSnapshot | null> {
     const { checkout, options } = this.context;
+    const shared = readSharedGit(options.repository);
     const [state, stashes] = await Promise.all([
       readCheckout(options.repository).catch(() => null),
       listStashes(options.repository).catch(() => []),
     ]);
     return (
       state && {
+        shared,
         head: state.head,
         stashes: stashes.filter(({ branch }) => !branch?.includes(`/${options.run}--`)).map(({ commit }) => commit),
         files: new Map(state.uncommitted.map((path) => [path, stampOf(join(checkout, path))])),
@@ -64,8 +68,13 @@ export class CheckoutWatch {
         (commit) =>
           `An entry left your stash while ${task} was being done. If an agent took it, put it back: git stash store ${commit}`,
       );
-    if (what.length === 0) return unstashed;
+    const { repository } = this.context.options;
+    const others = [
+      ...unstashed,
+      ...(await sharedGitChanges(repository, before.shared, after.shared, { task, isNews })),
+    ];
+    if (what.length === 0) return others;
     const advice = "If an agent did that, the change is not on the run's branch.";
-    return [`Your checkout changed while ${task} was being done: ${what.join("; ")}. ${advice}`, ...unstashed];
+    return [`Your checkout changed while ${task} was being done: ${what.join("; ")}. ${advice}`, ...others];
   }
 }

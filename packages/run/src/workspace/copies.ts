@@ -1,4 +1,4 @@
-import { join, posix } from "node:path";
+import { basename, dirname, join, posix } from "node:path";
 import { fold, isWithin } from "@squad/paths";
 import picomatch from "picomatch";
 import { someOf } from "../state/views.ts";
@@ -18,6 +18,11 @@ export function canBeMadeAgain(path: string): boolean {
   return DEPENDENCIES.test(path) || BUILT.test(path);
 }
 
+/** What a build writes anew, unlike the dependencies that it reads. */
+export function isBuildOutput(path: string): boolean {
+  return BUILT.test(path) && !DEPENDENCIES.test(path) && !/(^|\/)vendor\//.test(path);
+}
+
 /** Whether a task declares a path, which is from the top of the working tree. */
 export function declaredBy(context: WorkspaceContext, { files }: TaskPlace): (path: string) => boolean {
   const declared = files.filter(Boolean).map((file) => fold(posix.normalize(file)).replace(/\/$/, ""));
@@ -32,6 +37,8 @@ export function declaredBy(context: WorkspaceContext, { files }: TaskPlace): (pa
 /** The copies, in the run's folder, of a task's files that no commit holds. */
 export class TaskCopies {
   readonly folder: string;
+  /** For sources past the limit. It is beside the worktree, so on the same disk. */
+  readonly #overflow: string;
   readonly #isDeclared: (path: string) => boolean;
 
   constructor(
@@ -40,10 +47,11 @@ export class TaskCopies {
     private readonly top: string,
   ) {
     this.folder = `${task.stem}.ignored`;
+    this.#overflow = join(dirname(top), `${context.options.run}--${basename(this.folder)}`);
     this.#isDeclared = declaredBy(context, task);
   }
 
-  /** Copies sources first and small files first, up to the limit. Gives those that were left out. */
+  /** Copies sources first and small files first, up to the limit. Gives those that the run's folder did not get. */
   async keep(paths: readonly string[]): Promise<string[]> {
     if (paths.length === 0) return [];
     const sizeOf = (root: string, path: string): number => statOf(join(root, path))?.size ?? 0;
@@ -53,34 +61,43 @@ export class TaskCopies {
       .sort((a, b) => a.rank - b.rank || a.size - b.size);
     let room = COPY_LIMIT_MB * 1_000_000;
     const leftOut: string[] = [];
-    for (const { path, size } of files) {
+    for (const { path, size, rank } of files) {
       const fits = size <= room;
       if (fits) room -= size;
-      const copy = (): Promise<boolean> =>
-        copyAcross(this.top, this.folder, path).then(
+      const copy = (to: string): Promise<boolean> =>
+        copyAcross(this.top, to, path, { shares: to === this.#overflow }).then(
           () => true,
           (error: NodeJS.ErrnoException) => (error.code === "EACCES" ? false : Promise.reject(error)),
         );
-      if (fresh.has(path) && !(fits && (await copy()))) leftOut.push(path);
+      if (!fresh.has(path) || (fits && (await copy(this.folder)))) continue;
+      leftOut.push(path);
+      if (rank < 2) await copy(this.#overflow);
     }
     return leftOut;
   }
 
-  /** A sentence on the files that `keep` left out. Dependencies are named by their folder. */
-  describeUncopied(paths: readonly string[]): string {
-    const names = paths.map((path) => {
+  /** Sentences on the files that `keep` left out. Dependencies are named by their folder. */
+  describeUncopied(paths: readonly string[]): string[] {
+    const isKept = (path: string): boolean => statOf(join(this.#overflow, path)) !== undefined;
+    const kept = paths.filter(isKept).map((path) => toProject(this.context, path));
+    const dropped = paths.filter((path) => !isKept(path));
+    const names = dropped.map((path) => {
       const folder = DEPENDENCIES.exec(path);
       const name = toProject(this.context, folder ? path.slice(0, folder.index + folder[0].length - 1) : path);
       return folder ? `some of ${name}` : name;
     });
-    return `Git ignores ${someOf([...new Set(names)])}, and there is no copy: only ${COPY_LIMIT_MB} MB of readable files are kept for a task.`;
+    const limit = `the run's folder takes only ${COPY_LIMIT_MB} MB of readable files for a task`;
+    return [
+      ...(kept.length > 0 ? [`Git ignores ${someOf(kept)}, and ${limit}. It is kept in ${this.#overflow}`] : []),
+      ...(names.length > 0 ? [`Git ignores ${someOf([...new Set(names)])}, and there is no copy: ${limit}.`] : []),
+    ];
   }
 
   /** Like `keep`, but a copy stays if it is newer, as one from a later attempt in another worktree is. */
   async keepNewer(paths: readonly string[]): Promise<void> {
     const timeOf = (root: string, path: string): number => statOf(join(root, path))?.mtimeMs ?? 0;
     const uncopied = await this.keep(paths.filter((path) => timeOf(this.top, path) > timeOf(this.folder, path)));
-    if (uncopied.length > 0) this.context.warn(this.describeUncopied(uncopied));
+    for (const note of this.describeUncopied(uncopied)) this.context.warn(note);
   }
 
   /** Drops the copies of files that the worker has since deleted or committed. */

@@ -8,10 +8,11 @@ import {
   rmdirSync,
   type Stats,
 } from "node:fs";
-import { copyFile, mkdir, rm, symlink } from "node:fs/promises";
+import { copyFile, link, mkdir, rm, symlink } from "node:fs/promises";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 import { foldersAbove, projectPath } from "@squad/paths";
+import { copyGarbled, garbledStamp, isGarbled } from "./raw-names.ts";
 
 /** A stamp for each file, which changes when the file is written. */
 export type Stamps = Map<string, string>;
@@ -42,6 +43,7 @@ export async function stampAll(top: string, paths: readonly string[]): Promise<S
     const names = stats?.isDirectory() ? namesIn(`${top}/${path}`) : [];
     for (const name of names) pending.push(`${path}/${name}`);
     if (stats && names.length === 0) stamps.set(path, stampOf(path, stats));
+    else if (!stats && isGarbled(path)) stamps.set(path, garbledStamp(top, path));
     if (seen % 2000 === 0) await breathe();
   }
   return stamps;
@@ -98,15 +100,21 @@ export function readPlain(top: string, path: string): Buffer | null {
   return isPlain(top, path) && statOf(join(top, path))?.isFile() ? readFileSync(join(top, path)) : null;
 }
 
-/** Copies a file or link from one tree to the same place in another, in place of whatever is in the way. */
-export async function copyAcross(from: string, to: string, path: string): Promise<void> {
+/**
+ * Copies a file or link from one tree to the same place in another, in place of whatever is in the way. With
+ * `shares`, a file takes no new room if the disk can give it a second name.
+ */
+export async function copyAcross(from: string, to: string, path: string, { shares = false } = {}): Promise<void> {
   const [source, target] = [join(from, path), join(to, path)];
   const stats = statOf(source);
+  if (!stats && isGarbled(path)) return copyGarbled(from, to, path);
   if (!stats?.isFile() && !stats?.isSymbolicLink()) return;
   const inTheWay = join(to, blockerOf(to, path) ?? path);
   if (statOf(inTheWay)) await remove(inTheWay);
   await mkdir(dirname(target), { recursive: true });
-  await (stats.isFile() ? copyFile(source, target, constants.COPYFILE_FICLONE) : symlink(readlinkSync(source), target));
+  const copy = (): Promise<void> => copyFile(source, target, constants.COPYFILE_FICLONE);
+  if (stats.isSymbolicLink()) await symlink(readlinkSync(source), target);
+  else await (shares ? link(source, target).catch(copy) : copy());
 }
 
 /** Where a link leads, if that is out of `top`. An absolute one always counts, as it outlives the worktree. */

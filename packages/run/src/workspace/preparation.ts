@@ -142,10 +142,13 @@ export class Preparation {
    * Gives the files of install's that have been changed or deleted since. Most package managers do not notice that, so
    * the whole ignored folder around each is to be made anew.
    */
-  noteEdits({ loose, ignored }: Contents): string[] {
+  noteEdits({ loose, ignored }: Contents, mayChange?: (path: string) => boolean): string[] {
     const { top } = this.worktree;
     const edited = [...this.#installed].filter(
-      (path) => (loose.get(path) ?? stampOf(join(top, path))) !== this.made.get(path) && !CACHE.test(path),
+      (path) =>
+        (loose.get(path) ?? stampOf(join(top, path))) !== this.made.get(path) &&
+        !CACHE.test(path) &&
+        !mayChange?.(path),
     );
     const folders = new Set(ignored);
     for (const path of edited)

@@ -27,6 +27,9 @@ export class Queue implements QueueWorktree {
   readonly #hold: Checkout;
   readonly #closing = new AbortController();
   #last: Promise<unknown> = Promise.resolve();
+  /** Where the queue has left the run's branch, once it has taken it. */
+  #tip: string | null = null;
+  readonly #rewritten = new Set<string>();
 
   constructor(
     private readonly context: WorkspaceContext,
@@ -57,6 +60,7 @@ export class Queue implements QueueWorktree {
         `The run cannot take the branch ${branch}. ${fix}\n${messageOf(error)}`,
       );
     });
+    this.#tip = tip;
     if (!verifies || !context.options.install) return;
     // If this fails, the first verify installs again and reports it.
     this.#inTurn(async () => {
@@ -89,7 +93,7 @@ export class Queue implements QueueWorktree {
   verify(what: Parameters<QueueWorktree["verify"]>[0], watch?: CommandWatch): Promise<CommandFailure | null> {
     const { tip, commit, tasks, command } = what;
     const { branches } = this.context;
-    return this.#inTurn(async () => {
+    const verdict = this.#inTurn(async () => {
       const isOnTip = commit !== tip && tasks.length === 1;
       const head = isOnTip
         ? commit
@@ -98,6 +102,11 @@ export class Queue implements QueueWorktree {
       const place = checkout.commandPlace(watch, { SQUAD_BASE: tip, SQUAD_TASK_IDS: tasks.join(" ") });
       return (await checkout.preparation.prepare(place)) ?? runCommand("verify", command, place);
     });
+    // Landing does not wait for this.
+    this.#inTurn(async () => {
+      if ((await verdict) === null) this.#warnOfRewrites(await this.#place.sweepAhead());
+    }).catch(() => {});
+    return verdict;
   }
 
   async land(from: string, to: string): Promise<void> {
@@ -109,12 +118,32 @@ export class Queue implements QueueWorktree {
         `Something else has moved ${this.branch}, so nothing can land on it. To put it back: git update-ref refs/heads/${this.branch} ${from}`,
       );
     });
+    this.#tip = to;
   }
 
   async close(): Promise<void> {
     this.#closing.abort();
     await this.#last;
-    await Promise.all([this.#place.discard(), this.#hold.discard()]);
+    await Promise.all([this.#warnIfMoved().then(() => this.#hold.discard()), this.#place.discard()]);
+  }
+
+  /** A command that mends as it checks, as a formatter may, has passed other files than those that land. */
+  #warnOfRewrites(paths: readonly string[]): void {
+    const news = paths.filter((path) => !this.#rewritten.has(path));
+    for (const path of news) this.#rewritten.add(path);
+    if (news.length === 0) return;
+    const files = someOf(news.map((path) => toProject(this.context, path)));
+    this.context.warn(
+      `The verify command changed ${files} as it passed. Its changes are not merged, so ${this.branch} may not pass without them.`,
+    );
+  }
+
+  async #warnIfMoved(): Promise<void> {
+    const { context, branch } = this;
+    if (this.#tip === null || (await context.branches.tipOf(branch).catch(() => this.#tip)) === this.#tip) return;
+    context.warn(
+      `Something else has moved ${branch}, so it is not what the run merged. To put it back: git update-ref refs/heads/${branch} ${this.#tip}`,
+    );
   }
 
   #inTurn<T>(step: () => Promise<T>): Promise<T> {

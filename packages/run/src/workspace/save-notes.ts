@@ -19,12 +19,14 @@ interface Remarkable {
   uncopied: readonly string[];
   /** Files that install made and the worker edited. */
   edited: readonly string[];
+  /** The same for setup's, if git does not ignore them. */
+  generated: readonly string[];
 }
 
 /** What a person must know of a save, as the task's branch does not show it. */
 export async function notesOnSave(checkout: Checkout, copies: TaskCopies, found: Remarkable): Promise<string[]> {
   const { context, top } = checkout;
-  const { links, ignored, uncopied, edited } = found;
+  const { links, ignored, uncopied, edited, generated } = found;
   const named = (paths: readonly string[]): string => someOf(paths.map((path) => toProject(context, path)));
   const notes = links.map(
     (path) =>
@@ -32,9 +34,13 @@ export async function notesOnSave(checkout: Checkout, copies: TaskCopies, found:
   );
   if (ignored.length > 0)
     notes.push(`Git ignores ${named(ignored)}, so no branch has it. There is a copy in ${copies.folder}`);
-  if (uncopied.length > 0) notes.push(copies.describeUncopied(uncopied));
+  notes.push(...copies.describeUncopied(uncopied));
   if (edited.length > 0 && edited.length <= MOST_EDITS_BY_HAND)
     notes.push(`Install made ${named(edited)}, so the worker's change to it is on no branch. Look in ${copies.folder}`);
+  if (generated.length > 0)
+    notes.push(
+      `Setup made ${named(generated)}, so the worker's change to it is on no branch. Look in ${copies.folder}`,
+    );
   const endangered = await ignoredInCheckout(checkout, found.differences);
   if (endangered.length > 0) {
     notes.push(

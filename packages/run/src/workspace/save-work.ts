@@ -5,12 +5,13 @@ import { isWithin } from "@squad/paths";
 import type { Checkout } from "./checkout.ts";
 import { CONFLICT_MARKER, stillOpen, withOpenConflicts } from "./conflicts.ts";
 import { toProject, toTop } from "./context.ts";
-import { declaredBy, INBOX, TaskCopies } from "./copies.ts";
+import { canBeMadeAgain, declaredBy, INBOX, TaskCopies } from "./copies.ts";
 import { namesIn, outwardTarget, stampOf, statOf } from "./disk.ts";
 import { untickOwnBox } from "./own-box.ts";
 import type { Contents } from "./preparation.ts";
 import { notesOnSave } from "./save-notes.ts";
 import { keepSetAside } from "./set-aside.ts";
+import { hidesWork } from "./submodules.ts";
 import type { Obstacle, SavedWork, SaveOptions } from "./workspace.ts";
 import { WorkspaceError } from "./workspace-error.ts";
 import type { Holding } from "./worktree-record.ts";
@@ -82,18 +83,13 @@ export function sortContents(checkout: Checkout, { task }: Holding, contents: Co
     } else if (untracked.has(path) && (!made.has(path) || isDeclared(path))) sorted.toCommit.push(path);
     else if (stamp !== "folder") sorted.toCopy.push(path);
   }
-  // Names that are not UTF-8 have no stamp.
-  sorted.toCommit.push(...contents.untracked.filter((path) => path.includes("\uFFFD") && !contents.loose.has(path)));
   for (const path of contents.modified) {
     if (made.get(path) === stampOf(join(top, path))) continue;
     const isRepository = existsSync(join(top, path, ".git")) && statOf(join(top, path))?.isDirectory();
     (isRepository ? sorted.submodules : sorted.toCommit).push(path);
   }
-  // Git does not look into the folder of a submodule that is not checked out.
-  for (const folder of contents.submodules) {
-    const names = namesIn(join(top, folder));
-    if (names.length > 0 && !names.includes(".git")) sorted.submodules.push(folder);
-  }
+  for (const folder of contents.submodules)
+    if (!sorted.submodules.includes(folder) && hidesWork(join(top, folder))) sorted.submodules.push(folder);
   return sorted;
 }
 
@@ -158,9 +154,9 @@ export async function saveWork(
   const hasModules = differences.some(({ path }) => path === ".gitmodules");
   const pointers = differences
     .filter(({ after }) => after?.startsWith(REPOSITORY))
-    .filter(({ path, before }) => namesIn(join(top, path)).length > 0 || (before === null && !hasModules))
-    .map(({ path }) => path);
-  const repositories = [...sorted.repositories, ...pointers];
+    .filter(({ path, before }) => namesIn(join(top, path)).length > 0 || (before === null && !hasModules));
+  const repositories = [...sorted.repositories, ...pointers.map(({ path }) => path)];
+  const movedSubmodules = pointers.filter(({ before }) => before?.startsWith(REPOSITORY)).map(({ path }) => path);
   const isConcerned = (folder: string): boolean => task.files.some((file) => isWithin(folder, toTop(context, file)));
   const unreadable = problem ? sorted.toCommit.filter((path) => !isReadable(join(top, path))) : [];
   const uncommitted = problem ? (await worktree.uncommitted()).filter((path) => sorted.toCommit.includes(path)) : [];
@@ -168,7 +164,7 @@ export async function saveWork(
   const marked = mayHoldMarkers ? await context.branches.changesSince(base, commit, CONFLICT_MARKER) : [];
   const found: [Obstacle["kind"], string[]][] = [
     ["unreadable", unreadable.length > 0 ? unreadable : uncommitted],
-    ["submodule", sorted.submodules.filter(isConcerned)],
+    ["submodule", [...new Set([...sorted.submodules.filter(isConcerned), ...movedSubmodules])]],
     ["nested-repository", repositories],
     ["markers", marked.map(({ path }) => path)],
     ["unmarked", open],
@@ -183,6 +179,9 @@ export async function saveWork(
     ...{ differences, ignored, uncopied },
     links: links.map(({ path }) => path),
     edited: willInstall ? [] : edited,
+    generated: contents.untracked.filter(
+      (path) => isLoose.has(path) && preparation.made.has(path) && !edited.includes(path) && !canBeMadeAgain(path),
+    ),
   });
   const work: SavedWork = {
     commit,

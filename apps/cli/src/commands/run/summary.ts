@@ -22,9 +22,9 @@ export function summary(
     .slice(0, MOST_SHOWN)
     .flatMap(({ id, question }) => needLines({ state: question === null ? "review" : "asking", question }, short(id)));
   const blocks: Block[] = [
-    ...failed.flatMap(({ id, reason, branch: kept, log }): Block[] => [
+    ...failed.flatMap(({ id, cause, reason, branch: kept, log }): Block[] => [
       "",
-      [bad(`${short(id)} failed.`), ` ${reason}`],
+      [cause === "stopped" ? caution(`${short(id)} was cut short.`) : bad(`${short(id)} failed.`), ` ${reason}`],
       ...(kept ? [`  Its work: ${kept}`] : []),
       ...(log ? [`  Its log: ${log}`] : []),
     ]),
