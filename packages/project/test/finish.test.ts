@@ -28,6 +28,20 @@ test("the text has each task's summary, the checks and what is left, and an agen
   await expect(project.finish("other")).rejects.toMatchObject({ code: "no-such-run" });
 });
 
+test("a branch that has moved since the run is not called verified", async () => {
+  const { folder, project } = await afterRun(WRITE, undefined, "true");
+  folder.git("switch", "-q", "squad/f");
+  folder.write("later.txt", "by hand");
+  folder.commit();
+  expect((await project.finish()).body).toContain("- Not verified");
+});
+
+test("a worker that writes an old copy of the list opens no merged task's box again", async () => {
+  const files = { "f/tasks.md": LIST.replaceAll("[P] ", "") };
+  const { folder } = await afterRun(`${WRITE}; cp "$SQUAD_ROOT/f/tasks.md" f`, files);
+  expect(folder.git("show", "squad/f:f/tasks.md")).not.toContain("[ ]");
+});
+
 test("a drafted run that a command reviewed names one reviewer, and the files to set aside", async () => {
   const folder = tempProject({ "../list.md": LIST });
   folder.commit();

@@ -115,8 +115,8 @@ function jobsOf(
     attempt(request, watch): ReturnType<typeof performAttempt> {
       const { task } = request;
       const tools = { workspace, worker: worker as Worker, timeout, declares, stem: join(runFolder, task.key) };
-      const unmerged = current().tasks.filter(({ id, state }) => state !== "merged" && fromFiles.has(id));
-      const ownBox = fromFiles.has(task.id) ? ownBoxOf(task, unmerged) : undefined;
+      const listed = current().tasks.filter(({ id }) => fromFiles.has(id));
+      const ownBox = fromFiles.has(task.id) ? ownBoxOf(task, listed) : undefined;
       const here = (): ReturnType<typeof performAttempt> => performAttempt(request, { ...tools, ownBox }, watch);
       const joined = remote();
       return joined ? joined.attempt(request, watch, joined.isOwn(request.agent) ? here : null) : here();

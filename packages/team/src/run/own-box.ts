@@ -8,7 +8,7 @@ type Named = { id: string; title: string };
 
 /**
  * Takes back a worker's edits to its own task's box or status, which the queue makes. So it does for `others`, which
- * would else pass for done, unless the task declares their file.
+ * would else pass for done, or for open again, unless the task declares their file.
  */
 export function ownBoxOf(task: Named & { files?: string[] }, others: readonly Named[] = []): AttemptTools["ownBox"] {
   return (before, after) => {
