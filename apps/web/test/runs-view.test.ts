@@ -164,6 +164,16 @@ test("a page that was cut off says so and catches up, and a killed run is not sh
   await lane(page, "Held up").toEqual(["Task b"]);
 });
 
+test("a killed run lasted until its agents' last sign", async () => {
+  const run = await planRun({ a: "" }, `sleep 6; echo "Still here"; ${until("never")}`);
+  run.start();
+  const { page } = await visit((await served(run.files.root)).url);
+  await eventually(() => textOf(page, "main")).toContain("Still here");
+  run.kill();
+  await state(page).toBe("interrupted");
+  expect(await textOf(page, ".figures")).not.toMatch(/ [0-5]s in all/);
+});
+
 test("another run can be chosen, and a log of 50 MB is read a window at a time", async () => {
   const run = await planRun({ a: "" }, 'echo "$T" > "$T.txt"');
   await run.start();

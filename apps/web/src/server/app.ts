@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { isSquadError, messageOf } from "@squad/errors";
+import { isSquadError } from "@squad/errors";
 import type { Project } from "@squad/project";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
@@ -7,6 +7,7 @@ import { contentPolicy } from "../content-policy.ts";
 import { htmlPage } from "../html-page.ts";
 import type { Failure } from "../protocol.ts";
 import type { Afresh } from "./afresh.ts";
+import { failureOf } from "./failure.ts";
 import { guard } from "./guard.ts";
 import { runRoutes } from "./run-routes.ts";
 import { specRoutes } from "./spec-routes.ts";
@@ -58,8 +59,5 @@ export function createApp({ project, afresh, token, port }: AppOptions): Hono {
     .route("/api", runRoutes(project))
     .route("/api", specRoutes(project.root, afresh))
     .route("/api", trashRoutes(afresh))
-    .onError((error, context) => {
-      const failure: Failure = { code: isSquadError(error) ? error.code : "internal", message: messageOf(error) };
-      return context.json(failure, isSquadError(error) ? 400 : 500);
-    });
+    .onError((error, context) => context.json(failureOf(error), isSquadError(error) ? 400 : 500));
 }

@@ -15,7 +15,10 @@ export function RunHead({ shown, list }: { shown: ShownRun; list: ListedRun[] })
   const { run, status, isLive } = shown;
   const merged = run.tasks.filter(({ state }) => state === "merged").length;
   const byTone = Map.groupBy(run.tasks, (task) => toneOf(shown.stateOf(task)));
-  const lastStep = run.tasks.reduce((last, { steps }) => Math.max(last, steps.at(-1)?.at ?? 0), run.startedAt);
+  const lastSign = run.tasks.reduce(
+    (last, { steps, activity }) => Math.max(last, steps.at(-1)?.at ?? 0, activity?.at ?? 0),
+    run.startedAt,
+  );
   // A run that was taken over from version 0.1.0 has neither agents nor workers, and no times of its own.
   const hasTimes = run.agents.length > 0 || "remote" in run.remembered;
   const budget = run.rules.budget;
@@ -23,7 +26,7 @@ export function RunHead({ shown, list }: { shown: ShownRun; list: ListedRun[] })
     ["merged", `${figure(merged)} of ${figure(run.tasks.length)}`],
     isLive
       ? ["so far", <Since key="" time={run.startedAt} />]
-      : ["in all", hasTimes ? lasting((run.endedAt ?? lastStep) - run.startedAt) : null],
+      : ["in all", hasTimes ? lasting((run.endedAt ?? lastSign) - run.startedAt) : null],
     [budget && "usd" in budget ? `of ${cost(budget.usd)}` : "cost", cost(run.usage?.costUsd)],
     [budget && "tokens" in budget ? `of ${figure(budget.tokens)} tokens` : "tokens", tokens(run.usage)],
   ];
