@@ -1,18 +1,26 @@
 import type { Box } from "../markdown/boxes.ts";
+import { matchesAtMark } from "../markdown/marks.ts";
 
-const HEADING = /^(#{1,6}) /;
+const HEADING = /^(#{1,6}) .{0,80}/my;
 const OF_CRITERIA =
   /^#+ [\W\d]*((acceptance|success|exit) criteria|definition of done|quality gates|(manual )?(verification|validation|testing)( checklist)?\W*$)/i;
-const HINT = /^#.{0,40}(criteria|of done|gates|verification|validation|testing)/im;
 
 /** Those of the boxes that stand under a heading such as "Acceptance criteria". They check the work, and are no part of it. */
 export function criteriaAmong(boxes: Box[], text: string): Box[] {
-  if (!HINT.test(text)) return [];
-  let level = 0;
-  const isInside = text.split(/\r\n?|\n/).map((line) => {
-    const depth = HEADING.exec(line)?.[1]?.length;
-    if (depth && (level === 0 || depth <= level)) level = depth > 1 && OF_CRITERIA.test(line) ? depth : 0;
-    return level > 0;
-  });
-  return boxes.filter(({ line }) => isInside[line - 1]);
+  const sections: { from: number; to: number; level: number }[] = [];
+  let line = 1;
+  let end = text.indexOf("\n");
+  const lineAt = (index: number): number => {
+    for (; end >= 0 && end < index; end = text.indexOf("\n", end + 1)) line++;
+    return line;
+  };
+  let open: (typeof sections)[number] | undefined;
+  for (const { 0: heading, 1: marks = "", index } of matchesAtMark(text, "#", HEADING)) {
+    if (open && marks.length > open.level) continue;
+    if (open) open.to = lineAt(index);
+    const begins = marks.length > 1 && OF_CRITERIA.test(heading);
+    open = begins ? { from: lineAt(index), to: Number.POSITIVE_INFINITY, level: marks.length } : undefined;
+    if (open) sections.push(open);
+  }
+  return boxes.filter((box) => sections.some(({ from, to }) => from < box.line && box.line < to));
 }
