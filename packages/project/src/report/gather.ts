@@ -4,7 +4,8 @@ import type { Context } from "../context.ts";
 import { ProjectError } from "../project-error.ts";
 import { openProjectSpecs, openStore } from "../spec/open-specs.ts";
 import type { ProjectReport, ReportOptions } from "./part.ts";
-import { overviewOfSpecs } from "./specs-overview.ts";
+import { planFolders } from "./plan-folders.ts";
+import { overviewOfSpecs, type SpecsOverview } from "./specs-overview.ts";
 import { overviewOfTeam } from "./team-overview.ts";
 
 export async function gatherReport(context: Context, options: ReportOptions): Promise<ProjectReport> {
@@ -13,14 +14,19 @@ export async function gatherReport(context: Context, options: ReportOptions): Pr
   // Refused before any work, also where there are no specs.
   parseDuration(olderThan);
   const team = await overviewOfTeam(context, session);
-  const specs = await openProjectSpecs(warningOnce(context), paths, () => openStore(context), { scanOnce: true })
-    .then(async (opened) =>
-      overviewOfSpecs(opened, { root, paths, olderThan, knowsTasks: await canReadTasks(context) }),
-    )
-    .catch((error: unknown) => {
-      if (team && error instanceof HygieneError && error.code === "no-specs-folder") return null;
-      throw error;
-    });
+  const quiet = warningOnce(context);
+  const overviewOf = async (chosen: string[]): Promise<SpecsOverview> => {
+    const opened = await openProjectSpecs(quiet, chosen, () => openStore(context), { scanOnce: true });
+    return overviewOfSpecs(opened, { root, paths: chosen, olderThan, knowsTasks: await canReadTasks(context) });
+  };
+  const specs = await overviewOf(paths).catch(async (error: unknown) => {
+    if (!(error instanceof HygieneError && error.code === "no-specs-folder")) throw error;
+    // Many planning tools keep their files in no folder of specs.
+    const folders = await planFolders(await context.project().specs());
+    if (folders.length > 0) return overviewOf(folders);
+    if (team) return null;
+    throw error;
+  });
   return { name: basename(root), madeAt: new Date().toISOString(), specs, team };
 }
 

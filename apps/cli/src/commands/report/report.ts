@@ -1,16 +1,14 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { isSquadError } from "@squad/errors";
 import { projectPath } from "@squad/paths";
-import type { Project, ProjectReport, ReportOptions } from "@squad/project";
+import type { ProjectReport, ReportOptions } from "@squad/project";
 import { reportDocument } from "@squad/web/report";
 import { count, squadCommand } from "@squad/words";
 import type { Handler } from "../../action.ts";
 import { command, strong } from "../../output/blocks.ts";
 import { fileInTheWay, writePage } from "./destination.ts";
 import { openInBrowser } from "./open-in-browser.ts";
-import { planFolders } from "./plan-folders.ts";
 
 interface Options extends Omit<ReportOptions, "paths"> {
   html: string;
@@ -24,7 +22,7 @@ export const report: Handler<Options> = async ({ args, options, cwd, warn, ...in
   const destination = { file: resolve(cwd, typed), typed, force };
   // Refuses before the work is done. Writing looks once more.
   fileInTheWay(project, destination);
-  const shown = await gather(project, { paths: args.map((path) => resolve(cwd, path)), olderThan, session });
+  const shown = await project.report({ paths: args.map((path) => resolve(cwd, path)), olderThan, session });
   const operation = await writePage(project, destination, reportDocument(shown));
   const file = realpathSync(destination.file);
   const problem = open ? await openInBrowser(pathToFileURL(file).href) : null;
@@ -45,17 +43,6 @@ export const report: Handler<Options> = async ({ args, options, cwd, warn, ...in
     ],
   };
 };
-
-/** Many planning tools keep their files in no folder of specs. The report then shows the folders that do hold plans. */
-async function gather(project: Project, options: ReportOptions): Promise<ProjectReport> {
-  const usual = project.report(options);
-  const hasSpecs = await usual.then(
-    ({ specs }) => specs !== null,
-    (error: unknown) => !isSquadError(error) || error.code !== "no-specs-folder",
-  );
-  const paths = hasSpecs ? [] : await planFolders(project);
-  return paths.length > 0 ? project.report({ ...options, paths }) : usual;
-}
 
 function contentsOf({ specs, team }: ProjectReport): string[] {
   return [
