@@ -23,9 +23,6 @@ const PLACES: [RegExp, string][] = [
   ],
 ];
 
-// `src/agent/` is code, and `.opencode/agent/` holds prompts.
-const PROMPTS_OF_A_TOOL = /(^|\/)\.[^/]+\/(agent|command|mode|prompt|rule|skill|droids)$/i;
-
 const CLUE = { signal: "place", says: "reference", weight: STRONG } as const;
 
 /** A folder where files are used, by a program or a reader. Their names and their boxes then mean nothing. */
@@ -33,8 +30,6 @@ export function place(inside: string, { exists }: Surroundings): Clue | null {
   for (const folder of inside ? foldersAbove(`${inside}/`) : []) {
     const [, use] = PLACES.find(([pattern]) => pattern.test(nameOf(folder))) ?? [];
     if (use) return { ...CLUE, detail: `What lies in ${folder}/ ${use}.` };
-    if (PROMPTS_OF_A_TOOL.test(folder))
-      return { ...CLUE, detail: `What lies in ${folder}/ is read by agents or tools.` };
     if (exists(inFolder(folder, "SKILL.md"))) return { ...CLUE, detail: `It is part of the skill in ${folder}/.` };
   }
   return null;
