@@ -8,6 +8,8 @@ export default async function shareServers({ provide }) {
   const desk = createServer(async (request, response) => {
     const kind = request.url.slice(1);
     if (!started.has(kind)) started.set(kind, startServer(kind));
+    // An idle connection could time out just as a busy test asks again.
+    response.setHeader("connection", "close");
     response.end(JSON.stringify(await started.get(kind).catch((error) => ({ error: error.message }))));
   }).listen(0, "127.0.0.1");
   await once(desk, "listening");

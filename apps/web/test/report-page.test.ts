@@ -39,14 +39,14 @@ test("the built command's page shows the copies, the findings and the cleanup", 
 test("it points to squad tidy, and warns where a cleanup would remove what the verdicts keep", async () => {
   const project = tempProject(
     {
-      "specs/skills/deploy/SKILL.md": `# Deploy\n\n${prose("deploy")}`,
+      "specs/runbooks/deploy.md": `# Deploy\n\n${prose("deploy")}`,
       "specs/pay.md": `# Pay\n\n**Status:** Done\n\n${prose("pay")}`,
     },
     { daysOld: 200 },
   );
   const { page } = await visit(await pageOf(project));
   expect(await textOf(page, "#specs .next")).toBe("To plan the archiving of what is finished: squad tidy");
-  expect(await textOf(page, "#cleanup .callout")).toMatch(/remove 1 file .* specs\/skills\/deploy\/SKILL.md\.$/);
+  expect(await textOf(page, "#cleanup .callout")).toMatch(/remove 1 file .* specs\/runbooks\/deploy.md\.$/);
   await expectAccessible(page);
 });
 
