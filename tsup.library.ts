@@ -8,7 +8,8 @@ export default defineConfig({
   target: "node20",
   // Its `include` leaves out the other libraries' `dist`, which their own builds may be deleting just now.
   tsconfig: "../../tsconfig.base.json",
-  dts: true,
+  // `npm run typecheck` checks the source. Doing so again here would take a third of the build.
+  dts: { compilerOptions: { noCheck: true } },
   define: { ...embedHook, ...embedOutlineWorker },
   clean: true,
   silent: true,
