@@ -42,9 +42,15 @@ function boxIn(afterBullet: string, line: number): Box[] {
   const [, mark, star, rest = ""] = BOX.exec(afterBullet.replace(/^(\s*\[)\u00a0/, "$1 ")) ?? [];
   const text = rest.trim();
   if (mark === undefined || (mark === "" && text === "")) return [];
-  const optional =
-    Boolean(star) || [CALLED_OPTIONAL, STARRED_ID, STRUCK_ID, STRUCK_TEXT].some((sign) => sign.test(text));
-  return [{ ticked: /[x✓✔✅☑√]/iu.test(mark), optional, text, line }];
+  return [{ ticked: /[x✓✔✅☑√]/iu.test(mark), optional: Boolean(star) || readsAsOptional(text), text, line }];
+}
+
+function readsAsOptional(text: string): boolean {
+  return (
+    (text.includes("(") && CALLED_OPTIONAL.test(text)) ||
+    (text.includes("*") && STARRED_ID.test(text)) ||
+    (text.includes("~") && (STRUCK_ID.test(text) || STRUCK_TEXT.test(text)))
+  );
 }
 
 function hasTightBracket(text: string): boolean {

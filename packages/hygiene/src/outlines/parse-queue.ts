@@ -7,7 +7,7 @@ import { ParsingThread } from "./parsing-thread.ts";
 const BYTES_FOR_EACH_THREAD = 3 * 1024 * 1024;
 const MOST_THREADS = 3;
 const BATCH_BYTES = 256 * 1024;
-const MOST_BATCHES_AHEAD = 96;
+const MOST_BATCHES_AHEAD = 192;
 const MOST_BYTES_HELD = 96 * 1024 * 1024;
 
 interface Job {
