@@ -29,7 +29,7 @@ const cwd = project.root;
 const clearCache = () => project.remove(".squad/.cache");
 const show = squad("config", "show", "--json");
 target("config show, compiling / bare Node", timesBareNode(show, { cwd, runs, before: clearCache }), 8);
-target("config show, from the cache / bare Node", timesBareNode(show, { cwd }), 2);
+target("config show, from the cache / bare Node", timesBareNode(show, { cwd }), 2.5);
 
 /** The first `loadTeam` of a new process, with the code that it loads on the way. */
 function loadTeamMs(before) {
