@@ -4,8 +4,10 @@ import { run } from "./support/tools.mjs";
 
 const QUICK = ["errors", "mask", "formats", "config", "git", "progress-hooks", "programs", "hygiene", "team"];
 const filters = ["test/architecture.test.ts", ...QUICK.map((name) => `packages/${name}/`)];
+// Sharing loaded modules between files, and leaving out the longest property test, keeps this under a minute.
+const flags = ["--no-isolate", "--exclude=**/no-broken-links.test.ts"];
 
 install();
-run(process.execPath, ["node_modules/vitest/vitest.mjs", "run", ...filters, ...process.argv.slice(2)], {
+run(process.execPath, ["node_modules/vitest/vitest.mjs", "run", ...filters, ...flags, ...process.argv.slice(2)], {
   stdio: "inherit",
 });
