@@ -15,7 +15,7 @@ export {
   readPointer,
   startAfresh,
 } from "./renamed-projects.ts";
-export { type Difference, ReusedWorktree, type Survey } from "./reused-worktree.ts";
+export { type Difference, linkedGitFolder, ReusedWorktree, type Survey } from "./reused-worktree.ts";
 export { readBranchFiles, readSettings } from "./shared-files.ts";
 export { openSigner, type Signer } from "./signer.ts";
 export { listStashes } from "./stashes.ts";

@@ -34,6 +34,13 @@ export interface Difference {
 const UNFINISHED_COMMANDS = ["rebase-merge", "rebase-apply", "sequencer", "BISECT_LOG", "BISECT_START"];
 const MERGE_STATE = ["MERGE_HEAD", "MERGE_MSG", "MERGE_MODE"];
 
+/** The git folder that the `.git` file of a worktree or submodule names. Null if there is no such file. */
+export function linkedGitFolder(top: string): string | null {
+  const link = join(top, ".git");
+  if (!lstatSync(link, { throwIfNoEntry: false })?.isFile()) return null;
+  return resolve(top, readFileSync(link, "utf8").replace("gitdir: ", "").trimEnd());
+}
+
 /** A worktree that moves from commit to commit, and writes only the files that differ. */
 export class ReusedWorktree extends Worktree {
   /** git-crypt looks for its keys in each worktree's own git folder. */
@@ -45,11 +52,8 @@ export class ReusedWorktree extends Worktree {
     if (existsSync(keys)) cpSync(keys, join(this.locate(), "git-crypt"), { recursive: true, dereference: true });
   }
 
-  /** The git folder that its `.git` file names. Null if there is no such file. */
   linkedTo(): string | null {
-    const link = join(this.top, ".git");
-    if (!lstatSync(link, { throwIfNoEntry: false })?.isFile()) return null;
-    return resolve(this.top, readFileSync(link, "utf8").replace("gitdir: ", "").trimEnd());
+    return linkedGitFolder(this.top);
   }
 
   /** Makes git forget it, and leaves its folder alone. */

@@ -104,7 +104,7 @@ function withPlainTableRules(body: string): string {
   return body.includes("|") ? body.replace(/\|(?<=[-: ].)([ \t]+)$/gm, "$1|") : body;
 }
 
-function lineStartsOf(text: string): number[] {
+export function lineStartsOf(text: string): number[] {
   const plain = text.includes("\r") ? text.replace(/\r(?!\n)/g, "\n") : text;
   const starts = [0];
   for (let at = plain.indexOf("\n"); at >= 0; at = plain.indexOf("\n", at + 1)) starts.push(at + 1);

@@ -1,11 +1,8 @@
+import { lineStartsOf } from "../markdown/markdown.ts";
 import type { Mark } from "./task-source.ts";
 
 const BOX = /\[(?:[ \t\u00a0]{0,3}| ?[^[\]\r\n]\ufe0f? ?)\]/u;
 const BOX_CELL = /(?<=\| *)\[[ xX]\](?= *\|)/;
-
-export function lineStarts(text: string): number[] {
-  return [0, ...Array.from(text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length)];
-}
 
 /** The inside of the box on each of these lines. It is ticked as the list's first tick is, or else with `usual`. */
 export function boxMarks(
@@ -14,7 +11,7 @@ export function boxMarks(
   boxes: { key: string; line: number; tick: boolean }[],
   usual: string = "x",
 ): Mark[] {
-  const starts = lineStarts(text);
+  const starts = lineStartsOf(text);
   const sign = /^[ \t]*[-*+] ?\[([xX])\]/m.exec(text)?.[1] ?? usual;
   return boxes.flatMap(({ key, line, tick }) => {
     const written = text.slice(starts[line - 1], starts[line]);

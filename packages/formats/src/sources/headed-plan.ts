@@ -1,7 +1,8 @@
 import { nameOf } from "@squad/paths";
 import type { Box } from "../markdown/boxes.ts";
+import { lineStartsOf } from "../markdown/markdown.ts";
 import { readSpec } from "../markdown/read-spec.ts";
-import { boxMarks, lineStarts } from "./box-marks.ts";
+import { boxMarks } from "./box-marks.ts";
 import { isDoneStatus } from "./finished.ts";
 import { boxesOf, idMaker, itemOf, LEADING_ID, type ListItem, type ListText, readListText } from "./list-items.ts";
 import { STATUS_TASK, statusMarks } from "./list-status.ts";
@@ -59,7 +60,7 @@ export const headedPlan: TaskSource = {
 
 /** With nothing to tick, only its heading can tell another clone that a task is done. */
 function headingMark(path: string, text: string, { line, ticked }: Section): Mark {
-  const [from = 0, to] = lineStarts(text).slice(line - 1, line + 1);
+  const [from = 0, to] = lineStartsOf(text).slice(line - 1, line + 1);
   const [start = 0, end = 0] = DONE_AT_END.exec(text.slice(from, to))?.indices?.[1] ?? [];
   return { path, key: "heading", start: from + start, end: from + end, done: ticked ? null : " (done)" };
 }

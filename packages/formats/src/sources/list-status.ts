@@ -1,7 +1,7 @@
 import { readStatus } from "../assess/read-status.ts";
 import { classifyStatus } from "../assess/status.ts";
 import { readFrontMatter, textOf } from "../markdown/front-matter.ts";
-import { lineStarts } from "./box-marks.ts";
+import { lineStartsOf } from "../markdown/markdown.ts";
 import { valueMark } from "./field-marks.ts";
 import { lineOf, type Mark, type Reading, type SourceTask, textAt } from "./task-source.ts";
 
@@ -42,6 +42,6 @@ export function statusMarks(path: string, text: string): Mark[] {
   // The status was read without the marks of emphasis and code that may stand in it.
   const spelt = Array.from(status, (sign) => (/\s/.test(sign) ? "\\s" : `\\u{${sign.codePointAt(0)?.toString(16)}}`));
   const pattern = new RegExp(`(${spelt.join("[*_`]*")})`, "dgu");
-  pattern.lastIndex = lineStarts(text)[line - 1] ?? 0;
+  pattern.lastIndex = lineStartsOf(text)[line - 1] ?? 0;
   return valueMark(path, STATUS_TASK, text, pattern, /^\p{Ll}/u.test(status) ? "done" : "Done");
 }

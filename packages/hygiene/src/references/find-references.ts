@@ -38,7 +38,7 @@ export async function findReferences(survey: Survey, paths: string[]): Promise<R
   const direct = (await allReferences(survey)).filter(({ kind, to }) => kind !== "folder" && wanted.has(to));
   // A link to all of the specs, or to a folder from inside it, says nothing of any one of them.
   const toFolders = (await findFolderLinks(survey)).filter(
-    ({ from, to }) => !isWithin(to, from) && !survey.roots.standing.some((root) => isWithin(to, root)),
+    ({ from, to }) => !isWithin(to, from) && !holdsRoot(survey, to),
   );
   const byFolder = groupBy(toFolders, ({ to }) => to);
   const throughFolders = (byFolder.size > 0 ? [...wanted] : []).flatMap((to) =>
@@ -50,6 +50,11 @@ export async function findReferences(survey: Survey, paths: string[]): Promise<R
 /** The links and symlinks to folders that hold specs and are no bundles. `to` is the folder. */
 export async function findFolderLinks(survey: Survey): Promise<Reference[]> {
   return (await allReferences(survey)).filter(({ kind }) => kind === "folder");
+}
+
+/** Whether a folder is a folder of specs, or lies above one. */
+export function holdsRoot({ roots }: Survey, folder: string): boolean {
+  return roots.standing.some((root) => isWithin(folder, root));
 }
 
 const searches = new WeakMap<Survey, Promise<Reference[]>>();

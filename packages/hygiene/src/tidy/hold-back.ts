@@ -2,7 +2,7 @@ import { addTo } from "@squad/formats/internal";
 import { isWithin } from "@squad/paths";
 import type { Move } from "../archive/archive-steps.ts";
 import { emptiedBy } from "../references/emptied-folders.ts";
-import { findFolderLinks } from "../references/find-references.ts";
+import { findFolderLinks, holdsRoot } from "../references/find-references.ts";
 import type { Survey } from "../survey.ts";
 import type { Judged } from "./assess-project.ts";
 import { type Hold, holdBy } from "./holds.ts";
@@ -27,7 +27,7 @@ export async function holdBack(
   };
   // A link to all of the specs holds no one of them, and is not mended. It only needs the folder to be there.
   const toRoots = (await findFolderLinks(survey)).filter(
-    ({ from, to }) => !isWithin(to, from) && survey.roots.standing.some((root) => isWithin(to, root)),
+    ({ from, to }) => !isWithin(to, from) && holdsRoot(survey, to),
   );
 
   for (let before = -1; before < holds.size; ) {

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
+import { linkedGitFolder } from "@squad/git/internal";
 import { namesIn, statOf } from "./disk.ts";
 
 /** Whether a submodule's folder holds work that git's status does not show, and that would go with the worktree. */
@@ -8,9 +9,7 @@ export function hidesWork(folder: string): boolean {
   // Git does not look into one that is not checked out.
   if (!names.includes(".git")) return names.length > 0;
   const link = join(folder, ".git");
-  const gitFolder = statOf(link)?.isFile()
-    ? resolve(folder, readFileSync(link, "utf8").replace("gitdir: ", "").trimEnd())
-    : link;
+  const gitFolder = (statOf(link) && linkedGitFolder(folder)) ?? link;
   const log = join(gitFolder, "logs/HEAD");
   return (
     existsSync(join(gitFolder, "logs/refs/stash")) ||
