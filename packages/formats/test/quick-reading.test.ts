@@ -2,18 +2,49 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readBoxes } from "../src/markdown/boxes.ts";
 import { readDeclaredFiles } from "../src/markdown/declared-files.ts";
-import { readLinks } from "../src/markdown/links.ts";
+import { findAddresses, linksAt, readLinks } from "../src/markdown/links.ts";
 import { Markdown } from "../src/markdown/markdown.ts";
 import { readOutline } from "../src/markdown/outline.ts";
 import { readSpec } from "../src/markdown/read-spec.ts";
 
-const LEADS = ["", "", "", " ", "  ", "    ", "\t", "- ", "1. ", "> ", "  - ", "## ", "**"];
+const LEADS = [
+  "",
+  "",
+  "",
+  " ",
+  "  ",
+  "    ",
+  "\t",
+  "- ",
+  "1. ",
+  "> ",
+  "  - ",
+  "## ",
+  "**",
+  "- ",
+  "   * ",
+  "# ",
+  "### ",
+];
 const WORDS = [
   ...["plain words", "plain words", "[x] done", "[ ] open", "-[ ] tight", "[a](b.md)", "[r]: c.md", "[a](#b)", "`"],
   ...["```", "~~~", "<!--", "-->", "<pre>", "</pre>", "<?", "?>", '<a href="d.md">', "| a | b |", "|---|---|", "---"],
   ...["Files", "Files:", "New files (see below) to modify:**", "(the file) Files", "a file", "Where to change"],
   ...["Affected paths", "`src/a.ts`", "src/b.ts", "Test(s) files"],
   ...["<div>", "List<T>", "<img SRC=e.png>", "<script>", "</script>", "Files / tests, all:", "Files_: x", "file.go"],
+  ...[
+    "Files",
+    "Files:",
+    "`src/c.ts`",
+    "[x] done",
+    "[\u00a0] x",
+    "<!DOCTYPE",
+    "]]>",
+    "<![CDATA[",
+    "===",
+    "AFFECTED code",
+    "-",
+  ],
 ];
 const line = fc.tuple(
   fc.constantFrom(...LEADS),
@@ -27,12 +58,14 @@ const text = fc
 test("skipping plain passages gives what a parse of the whole text gives", () => {
   const property = fc.property(text, (written) => {
     const whole = new Markdown(written, 0);
+    const everywhere = Array.from(written, (_, at) => at);
     const { links, boxes, files } = readSpec(written);
     expect({ links, boxes, files }).toEqual({
-      links: readLinks(whole),
-      boxes: readBoxes(whole),
+      links: linksAt(whole, findAddresses(whole, everywhere)),
+      boxes: readBoxes(whole, everywhere),
       files: readDeclaredFiles(whole),
     });
+    expect(readLinks(written)).toEqual(links);
     expect(readOutline(written).links).toHaveLength(links.length);
   });
   fc.assert(property, { seed: 14, numRuns: Number(process.env.RUNS ?? 2000) });

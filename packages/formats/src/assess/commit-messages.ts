@@ -6,7 +6,7 @@ const MOST_MESSAGES = 60;
 
 /** The messages of the commits that a plan tells its reader to make, in order. */
 export function readCommitMessages(text: string): string[] {
-  if (!text.includes("commit -")) return [];
+  if (!text.includes("git co")) return [];
   const messages = Array.from(text.matchAll(COMMAND), ([, message = ""]) => messageKey(message));
   return [...new Set(messages)].filter(Boolean).slice(-MOST_MESSAGES);
 }

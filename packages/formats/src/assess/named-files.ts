@@ -1,8 +1,6 @@
-import { matchesAtMark } from "../markdown/marks.ts";
-
 // Looking for the ending first, and then back from it, is many times quicker than trying every word.
 const ENDING =
-  /\.(?:[cm]?[jt]sx?|astro|c|cc|cpp|cs|css|dart|exs?|go|graphql|h|hpp|html|java|json|kts?|lua|mdx?|php|prisma|proto|ps1|py|razor|rb|rs|scala|scss|sh|sql|svelte|swift|tf|toml|vue|xml|ya?ml|zig)(?![\w/(-]|\.\w)/y;
+  /\.(?:[cm]?[jt]sx?|astro|c|cc|cpp|cs|css|dart|exs?|go|graphql|h|hpp|html|java|json|kts?|lua|mdx?|php|prisma|proto|ps1|py|razor|rb|rs|scala|scss|sh|sql|svelte|swift|tf|toml|vue|xml|ya?ml|zig)(?![\w/(-]|\.\w)/g;
 const NAME_CHARACTER = /[\p{L}\p{N}_.@/\\[\]()-]/u;
 const ASCII_IN_NAME = Array.from({ length: 128 }, (_, code) => NAME_CHARACTER.test(String.fromCharCode(code)));
 const NO_FILE =
@@ -18,16 +16,14 @@ function isInName(code: number): boolean {
 /** The files that a text names, one a line. A `+` leads those that it sets out to write. */
 export function readNamedFiles(text: string): string {
   const named = new Map<string, boolean>();
-  for (const { 0: ending, index } of matchesAtMark(text, ".", ENDING)) {
+  for (const { 0: ending, index } of text.matchAll(ENDING)) {
     let start = index;
     while (start > 0 && index - start < LONGEST_PATH && isInName(text.charCodeAt(start - 1))) start--;
-    const written = text
-      .slice(start, index + ending.length)
-      .replace(/^.*\]\(|^[[(@]+/, "")
-      .replaceAll("\\", "/");
+    const written = plainName(text.slice(start, index + ending.length));
     // After a wildcard, a variable or a tilde, it is the tail of something else.
-    if (NO_FILE.test(written) || (/[*}>~$]/.test(text[start - 1] ?? "") && !text.startsWith("**", start - 2))) continue;
-    const path = written.replace(/^(\.{0,2}\/)+/, "");
+    if (NO_FILE.test(written) || ("*}>~$".includes(text[start - 1] ?? " ") && !text.startsWith("**", start - 2)))
+      continue;
+    const path = "./".includes(written.charAt(0)) ? written.replace(/^(\.{0,2}\/)+/, "") : written;
     if (named.get(path)) continue;
     const before = text.slice(Math.max(0, start - 160), start);
     const after = text.slice(index + ending.length, index + ending.length + 12);
@@ -35,4 +31,8 @@ export function readNamedFiles(text: string): string {
     if (named.size === MOST_FILES) break;
   }
   return Array.from(named, ([path, creates]) => (creates ? `+${path}` : path)).join("\n");
+}
+
+function plainName(name: string): string {
+  return /[[(@\\]/.test(name) ? name.replace(/^.*\]\(|^[[(@]+/, "").replaceAll("\\", "/") : name;
 }

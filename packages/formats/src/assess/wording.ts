@@ -1,4 +1,4 @@
-import { matchesAtMark } from "../markdown/marks.ts";
+import { hasAnyOf, matchesAtMark } from "../markdown/marks.ts";
 
 /** Turns of phrase that belong to an account of one job, each under the name that the evidence gives it. */
 const IN_HEADINGS: [string, RegExp][] = [
@@ -21,15 +21,19 @@ const IN_HEADINGS: [string, RegExp][] = [
   ["before and after", /\bbefore\W+(vs\.?|and|&)?\W*after\b|\bantes (y|e|vs\.?) (despu|depois)/i],
   ["ticked headings", /✅|🎉/u],
 ];
-const IN_OPENING: [string, RegExp][] = [
+const hasYear = hasAnyOf("20");
+// Each pattern is slow, and is tried only after a quick look for a word that it needs.
+const IN_OPENING: [string, RegExp, (text: string) => boolean][] = [
   [
     "work that is over",
     /\b(ha(s|ve) been \W*(successfully|fully|fixed|resolved|completed|implemented)|successfully (implement|complet|fix|migrat|resolv|creat|add|refactor)\w*|is now (complete|fully|working|fixed)|all (\d+ )?(unit )?tests (are )?(now )?pass)/i,
+    hasAnyOf("been", "fully", "now ", "pass"),
   ],
-  ["a date", /^\W*(date|completed|generated|(audit|review|completion|report) date)\b[^\n]{0,25}\b20\d\d/im],
+  ["a date", /^\W*(date|completed|generated|(audit|review|completion|report) date)\b[^\n]{0,25}\b20\d\d/im, hasYear],
   [
     "itself as a report",
     /\bthis (report|audit) (documents|details|summari[sz]es|covers|presents)|\bthis document summari[sz]es the|\boverall (score|grade)\b/i,
+    hasAnyOf("port ", "udit ", "mmari", "verall "),
   ],
 ];
 const STEP_HEADING =
@@ -75,7 +79,7 @@ export function readWording(text: string): Wording {
   const opening = text.slice(0, OPENING);
   const recounts = [
     ...IN_HEADINGS.filter(([, pattern]) => pattern.test(headings)),
-    ...IN_OPENING.filter(([, pattern]) => pattern.test(opening)),
+    ...IN_OPENING.filter(([, pattern, mayMatch]) => mayMatch(opening) && pattern.test(opening)),
   ].map(([name]) => name);
   const announces = ANNOUNCES.exec(opening.slice(0, FIRST_LINES))?.[0]
     .replace(/[#*_`]/g, "")
@@ -87,6 +91,6 @@ export function readWording(text: string): Wording {
     ...(recounts.length > 0 && { recounts }),
     ...(instructs.length >= FEWEST_FOR_USERS && { instructs }),
     ...(STEP_HEADING.test(headings) && { steps: true }),
-    ...(CHECKED_AGAIN.test(opening) && { maintained: true }),
+    ...(hasYear(opening) && CHECKED_AGAIN.test(opening) && { maintained: true }),
   };
 }

@@ -17,9 +17,10 @@ const LONGEST_HEADING = 1000;
 
 /** What a link can name after `#`, in lower case: each heading as GitHub spells it, and each id that is given by hand. */
 export function readAnchors(text: string): string[] {
-  const markdown = new Markdown(text, readFrontMatter(text).bodyStart);
+  const places = Array.from(text.matchAll(HEADING_SIGN), ({ index }) => index);
+  const markdown = new Markdown(text, readFrontMatter(text).bodyStart, { places });
   const slugger = new GithubSlugger();
-  const headings = markdown.findWith(HEADING_SIGN, ...HEADINGS).map((node) => markdown.heading(node)?.text ?? "");
+  const headings = markdown.findAt(places, ...HEADINGS).map((node) => markdown.heading(node)?.text ?? "");
   const ids = [
     ...(text.includes("<") ? text.matchAll(HTML_ID) : []),
     ...(text.includes("{") ? text.matchAll(CUSTOM_ID) : []),

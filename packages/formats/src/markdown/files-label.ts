@@ -1,3 +1,5 @@
+import { placesOfMark } from "./marks.ts";
+
 const words = (text: string): Set<string> => new Set(text.split(" "));
 
 // A label made only of these words, "file" or "files" among them, introduces files that the work changes.
@@ -14,9 +16,16 @@ const READING_WORDS = words(
 );
 const OTHER_CHANGE_LABELS = words("where+to+modify where+to+change affected+code affected+paths");
 
-// Up to where a label may end, or a remark in brackets begin.
-const NEXT_WORD = /[^\p{L}\r\n:(*]{1,20}(\p{L}+)/uy;
-const LONGEST_LABEL = 200;
+const GAP = String.raw`[^a-z\r\n)]`;
+const LABEL_WORD = `(?:${[...CHANGE_WORDS, "files?", "paths"].join("|")})`;
+// Only such words, from the start of a line or the end of a remark in brackets, to where a label may end.
+const IN_A_LABEL = new RegExp(
+  String.raw`(?=files?|where|ffected)(?<=(?:^|[\r\n)])${GAP}*(?:${LABEL_WORD}${GAP}+){0,7}a?)(?:files?|where|ffected)` +
+    String.raw`(?:[^a-z\r\n:(*]+${LABEL_WORD}){0,7}[^a-z\r\n:(*]*(?:[\r\n:(*]|$)`,
+  "iy",
+);
+// The rarer the first letter, the quicker the search: so "affected" is found by its second.
+const LABEL_MARKS = ["file", "ffec", "F", "where", "W"];
 
 /** A quick look: false only if no label in the text can be one of changes. */
 export function mayIntroduceChanges(text: string): boolean {
@@ -36,34 +45,7 @@ export function classifyLabel(label: string): "changes" | "reading" | null {
   return others.length < parts.length && others.every((word) => CHANGE_WORDS.has(word)) ? "changes" : null;
 }
 
-/** An offset before whose block no heading or label is one of changes. Finding it is quicker than parsing the text. */
-export function firstChangesLabel(text: string): number | null {
-  const starts = /(?:files?|where|affected)(?![a-z])/gi;
-  for (let match = starts.exec(text); match; match = starts.exec(text)) {
-    // Most are in a sentence or a path, which the next words show.
-    if (!onlyLabelWordsFollow(text, starts.lastIndex)) continue;
-    const from = Math.max(0, match.index - LONGEST_LABEL);
-    const before = text.slice(from, match.index);
-    const lineStart = Math.max(before.lastIndexOf("\n"), before.lastIndexOf("\r")) + 1;
-    // What is in brackets does not count, and they may have opened on an earlier line.
-    const words =
-      before
-        .slice(lineStart)
-        .replace(/^.*\)/, "")
-        .match(/\p{L}+/gu) ?? [];
-    if (words.slice(lineStart === 0 && from > 0 ? 1 : 0).every(isLabelWord)) return match.index;
-  }
-  return null;
-}
-
-function onlyLabelWordsFollow(text: string, from: number): boolean {
-  NEXT_WORD.lastIndex = from;
-  for (let word = NEXT_WORD.exec(text); word && word.index < from + LONGEST_LABEL; word = NEXT_WORD.exec(text))
-    if (!isLabelWord(word[1] ?? "")) return false;
-  return true;
-}
-
-function isLabelWord(word: string): boolean {
-  const plain = word.toLowerCase();
-  return CHANGE_WORDS.has(plain) || ["file", "files", "paths"].includes(plain);
+/** Every heading or label of changes holds one of these. Finding them is quicker than parsing the text. */
+export function placesOfChangesLabels(text: string): number[] {
+  return LABEL_MARKS.flatMap((mark) => placesOfMark(text, mark, IN_A_LABEL));
 }

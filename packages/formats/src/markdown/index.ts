@@ -4,7 +4,6 @@ export { asUtf8, canonicalBytes, decode, decodesWhole, encodeLike, isUtf16 } fro
 export { archivalOf, asksToBeKept, dependenciesOf, readFrontMatter } from "./front-matter.ts";
 export { leadingTitle } from "./leading-title.ts";
 export { type Link, readLinks } from "./links.ts";
-export { Markdown } from "./markdown.ts";
 export { countOpenBoxes } from "./open-boxes.ts";
 export { linksOfOutline, type Outline, readOutline } from "./outline.ts";
 export { isPlainPath, lastWordsOfPages } from "./page-names.ts";

@@ -1,7 +1,9 @@
 import { unescape as percentDecode } from "node:querystring";
 import type { SyntaxNode } from "@lezer/common";
-import type { Markdown } from "./markdown.ts";
-import { mayHaveHtmlLink } from "./markdown-parser.ts";
+import { readFrontMatter } from "./front-matter.ts";
+import { Markdown } from "./markdown.ts";
+import { placesOfHtmlLinks } from "./markdown-parser.ts";
+import { placesOfMark } from "./marks.ts";
 
 /** A link, image or link definition that points at a file rather than at a URL or an anchor. */
 export interface Link {
@@ -20,7 +22,7 @@ const URL_OR_NETWORK_PATH = /^([a-z][a-z\d+.-]*:|\/\/)/i;
 const LINE_NUMBERS = /(?<=[^:]):\d+([:-]\d+)?$/;
 const LONGEST_PATH = 1024;
 const HTML_COMMENT_OR_ATTRIBUTE = /<!--[\s\S]*?(?:-->|$)|\s(?:href|src)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'<>]+))/dgi;
-const LINK_SIGN = /\][(:]|</g;
+const AFTER_LABEL = /\][(:]/y;
 
 /** Where an address stands in the text, whatever it leads to. */
 export interface Address {
@@ -29,15 +31,22 @@ export interface Address {
   label?: { start: number; end: number };
 }
 
-export function readLinks(markdown: Markdown): Link[] {
-  return linksAt(markdown, findAddresses(markdown));
+export function readLinks(text: string): Link[] {
+  const places = placesOfLinks(text);
+  const markdown = new Markdown(text, readFrontMatter(text).bodyStart, { places });
+  return linksAt(markdown, findAddresses(markdown, places));
 }
 
-export function findAddresses(markdown: Markdown): Address[] {
-  const { text } = markdown;
-  if (!text.includes("](") && !text.includes("]:") && !mayHaveHtmlLink(text)) return [];
+/** In order. Every link holds one, though some are in code. */
+export function placesOfLinks(text: string): number[] {
+  const html = placesOfHtmlLinks(text);
+  const places = placesOfMark(text, "]", AFTER_LABEL);
+  return html.length > 0 ? places.concat(html).sort((a, b) => a - b) : places;
+}
+
+export function findAddresses(markdown: Markdown, places: number[]): Address[] {
   return markdown
-    .findWith(LINK_SIGN, "Link", "Image", "LinkReference", "HTMLTag", "HTMLBlock")
+    .findAt(places, "Link", "Image", "LinkReference", "HTMLTag", "HTMLBlock")
     .flatMap((node) => (node.name.startsWith("HTML") ? htmlAddresses(markdown, node) : addressOf(markdown, node)))
     .sort((a, b) => a.start - b.start);
 }

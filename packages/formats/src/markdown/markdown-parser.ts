@@ -1,5 +1,5 @@
 import { type BlockParser, InlineContext, type InlineParser, parser, Table } from "@lezer/markdown";
-import { hasMatchAtMark } from "./marks.ts";
+import { placesOfMark } from "./marks.ts";
 
 const DEEPEST = 100;
 const MOST_MARKS = 1000;
@@ -13,6 +13,7 @@ const filler: BlockParser = {
   before: "LinkReference",
   parse(context, line): boolean {
     if (!line.text.startsWith(FILLER_MARK)) return false;
+    context.addElement(context.elt("Filler", context.lineStart, context.lineStart + line.text.length));
     context.nextLine();
     return true;
   },
@@ -50,7 +51,7 @@ const onlyLinks: InlineParser = {
     const { text, offset, end } = context;
     if (at !== offset) return -1;
     // Only links are wanted of a paragraph, and most have none.
-    if (!text.includes("](") && !mayHaveHtmlLink(text)) return end;
+    if (!text.includes("](") && placesOfHtmlLinks(text).length === 0) return end;
     if (text.length <= MOST_MARKS || pieceLength(text) === text.length) return -1;
     // At each bracket, tag or backtick the parser may go over its whole paragraph, so thousands are read in pieces.
     for (let start = 0; start < text.length; ) {
@@ -66,6 +67,7 @@ const onlyLinks: InlineParser = {
 export const markdownParser = parser.configure([
   Table,
   {
+    defineNodes: [{ name: "Filler", block: true }],
     remove: ["Emphasis", "HardBreak", "Entity"],
     parseBlock: [filler, tooDeep],
     parseInline: [onlyLinks, plainBrackets],
@@ -73,8 +75,8 @@ export const markdownParser = parser.configure([
 ]);
 
 /** Most angle brackets in a spec are those of a type or a placeholder. */
-export function mayHaveHtmlLink(text: string): boolean {
-  return text.includes("<") && hasMatchAtMark(text, "=", ADDRESS_ATTRIBUTE);
+export function placesOfHtmlLinks(text: string): number[] {
+  return text.includes("<") ? placesOfMark(text, "=", ADDRESS_ATTRIBUTE) : [];
 }
 
 /** A piece ends with a line or else a link, where there is one. */

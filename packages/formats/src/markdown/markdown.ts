@@ -1,6 +1,6 @@
 import type { SyntaxNode, SyntaxNodeRef, Tree } from "@lezer/common";
 import { markdownParser } from "./markdown-parser.ts";
-import { blankPlainPassages } from "./passages.ts";
+import { blankOtherPassages, type Wanted } from "./passages.ts";
 
 export const HEADINGS = ["ATXHeading", "SetextHeading"].flatMap((style) => [1, 2, 3, 4, 5, 6].map((n) => style + n));
 const LEVELS = new Map(HEADINGS.map((name) => [name, Number(name.at(-1))]));
@@ -10,16 +10,15 @@ export class Markdown {
   private readonly tree: Tree;
   private lineStarts: number[] | undefined;
 
-  /** Before the block at `wholeFrom`, the tree may lack all but links and boxes, which is much quicker. */
+  /** With `wanted`, the tree may lack the blocks that are elsewhere, which is much quicker. */
   constructor(
     readonly text: string,
     bodyStart: number,
-    { wholeFrom = 0 } = {},
+    wanted?: Wanted,
   ) {
-    const body = asParsed(text.slice(bodyStart));
-    const needed = wholeFrom > bodyStart ? blankPlainPassages(body, wholeFrom - bodyStart) : body;
     // Front matter is blanked rather than cut, so that every offset holds.
-    this.tree = markdownParser.parse(" ".repeat(bodyStart) + withPlainTableRules(needed));
+    const body = " ".repeat(bodyStart) + asParsed(text.slice(bodyStart));
+    this.tree = markdownParser.parse(withPlainTableRules(wanted ? blankOtherPassages(body, wanted) : body));
   }
 
   /** The top-level blocks. */
@@ -27,26 +26,13 @@ export class Markdown {
     return childrenOf(this.tree.topNode);
   }
 
-  /** Every node of one of these kinds, in order. */
-  find(...names: string[]): SyntaxNode[] {
+  /** The nodes of these kinds that hold one of `places`. Both are in order. */
+  findAt(places: number[], ...names: string[]): SyntaxNode[] {
     const found: SyntaxNode[] = [];
     const cursor = this.tree.cursor();
-    while (cursor.next()) if (names.includes(cursor.name)) found.push(cursor.node);
-    return found;
-  }
-
-  /** The same for nodes in which a match of the global pattern `sign` starts. The rest of the tree is not walked. */
-  findWith(sign: RegExp, ...names: string[]): SyntaxNode[] {
-    const found: SyntaxNode[] = [];
-    const nextSign = (from: number): number => {
-      sign.lastIndex = from;
-      return sign.exec(this.text)?.index ?? Number.POSITIVE_INFINITY;
-    };
-    const cursor = this.tree.cursor();
-    let at = nextSign(0);
-    for (let enter = true; at < this.text.length && cursor.next(enter); ) {
-      if (at < cursor.from) at = nextSign(cursor.from);
-      enter = at < cursor.to;
+    for (let next = 0, enter = true; next < places.length && cursor.next(enter); ) {
+      while (next < places.length && (places[next] as number) < cursor.from) next++;
+      enter = next < places.length && (places[next] as number) < cursor.to;
       if (enter && names.includes(cursor.name)) found.push(cursor.node);
     }
     return found;

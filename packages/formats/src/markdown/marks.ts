@@ -1,7 +1,6 @@
-/**
- * The matches of a sticky pattern that begins with `mark`. Going from mark to mark is several times quicker than
- * letting the pattern search.
- */
+// `indexOf` with a few characters is several times quicker than letting a pattern search, above all one that ignores case.
+
+/** The matches of a sticky pattern that begins with `mark`. */
 export function matchesAtMark(text: string, mark: string, pattern: RegExp): RegExpExecArray[] {
   const matches: RegExpExecArray[] = [];
   for (let at = text.indexOf(mark); at >= 0; ) {
@@ -13,6 +12,22 @@ export function matchesAtMark(text: string, mark: string, pattern: RegExp): RegE
   return matches;
 }
 
+/** Where `mark` is. With a sticky pattern, only where that matches from there. */
+export function placesOfMark(text: string, mark: string, pattern?: RegExp): number[] {
+  const places: number[] = [];
+  for (let at = text.indexOf(mark); at >= 0; at = text.indexOf(mark, at + 1)) {
+    if (pattern) pattern.lastIndex = at;
+    if (pattern?.test(text) ?? true) places.push(at);
+  }
+  return places;
+}
+
 export function hasMatchAtMark(text: string, mark: string, pattern: RegExp): boolean {
-  return matchesAtMark(text, mark, pattern).length > 0;
+  return placesOfMark(text, mark, pattern).length > 0;
+}
+
+/** Makes a quick look for any of some words: in lower case, with a capital or all in capitals. */
+export function hasAnyOf(...words: string[]): (text: string) => boolean {
+  const spellings = words.flatMap((word) => [word, word.charAt(0).toUpperCase() + word.slice(1), word.toUpperCase()]);
+  return (text) => spellings.some((spelling) => text.includes(spelling));
 }

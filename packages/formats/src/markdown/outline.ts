@@ -1,12 +1,12 @@
 import { readStatus } from "../assess/read-status.ts";
 import { type Marks, readMarks } from "../assess/signs.ts";
-import { groupBy } from "../collections.ts";
 import { type AnchorLink, anchorLinksAt, readAnchors } from "./anchors.ts";
 import { asksToBeKept, textOf } from "./front-matter.ts";
 import type { Link } from "./links.ts";
 import { countOpenBoxes } from "./open-boxes.ts";
 import { lastWordsOfPages } from "./page-names.ts";
 import { parseSpec } from "./read-spec.ts";
+import { filesThatStay } from "./staying-files.ts";
 
 /** Something that a spec says, and the line that says it. */
 export type OnLine = [string, number];
@@ -37,9 +37,6 @@ export interface Outline extends Marks {
 }
 
 const LOCAL_ADDRESS = /^(file:|[a-z]:[\\/])/i;
-const FEW_WORDS = 50;
-const PATH_WORD = /[\p{L}\p{M}\p{N}_./-]{1,1000}/gu;
-const REMOVAL = /\b(delet|remov|renam|mov|drop|replac|deprecat)(e|ed|es|ing|al|ion|ped)?s?\b|→|->/i;
 
 /** A `brief` one is a fifth quicker. It lacks the wording and the names of files, which a check has no use for. */
 export function readOutline(text: string, { brief = false } = {}): Outline {
@@ -80,39 +77,4 @@ export function linksOfOutline({ links, linkPlaces }: Outline, text: string): Li
     const [start = 0, end = 0, labelStart = 0, labelEnd = 0] = linkPlaces.slice(1 + 4 * index, 5 + 4 * index);
     return { target, line, start, end, label: { start: labelStart, end: labelEnd } };
   });
-}
-
-/** Each file with the first line that names it; but for those of which a line, or the label above it, says that they go. */
-function filesThatStay(text: string, files: string[]): OnLine[] {
-  if (files.length === 0) return [];
-  const byWord = groupBy(files, (file) => wordsOf(file).reduce((a, b) => (b.length > a.length ? b : a), ""));
-  // `src/remove.ts` says nothing by its name.
-  const remarksIn = (line: string): string =>
-    line.replace(PATH_WORD, (word) => (byWord.has(plainWord(word)) ? "" : word));
-  // Looking for a few words is quicker than taking each line apart.
-  const words = byWord.size <= FEW_WORDS ? [...byWord.keys()] : [""];
-  const wordsIn = (line: string): string[] => (words.some((word) => line.includes(word)) ? wordsOf(line) : []);
-  const firstLines = new Map<string, number>();
-  const going = new Set<string>();
-  let label = "";
-  for (const [index, line] of text.split(text.includes("\r") ? /\r\n?|\n/ : "\n").entries()) {
-    const named = [...new Set(wordsIn(line))].flatMap(
-      (word) => byWord.get(word)?.filter((file) => file === word || line.includes(file)) ?? [],
-    );
-    const goes = named.length > 0 && (REMOVAL.test(remarksIn(line)) || (label.length < 60 && REMOVAL.test(label)));
-    for (const file of named) {
-      if (!firstLines.has(file)) firstLines.set(file, index + 1);
-      if (goes) going.add(file);
-    }
-    if (/^(#|\*\*)/.test(line) || (/^\w/.test(line) && line.trimEnd().endsWith(":"))) label = line;
-  }
-  return files.flatMap((file): OnLine[] => (going.has(file) ? [] : [[file, firstLines.get(file) ?? 1]]));
-}
-
-function wordsOf(text: string): string[] {
-  return text.match(PATH_WORD)?.map(plainWord) ?? [];
-}
-
-function plainWord(word: string): string {
-  return word.replace(/^\.?\/|\.$/g, "");
 }

@@ -13,7 +13,7 @@ export function lastWordsOfPages(text: string, links: Link[] = []): string[] | n
   if (text.includes("[[")) return null;
   const words = new Set<string>();
   const linkEnds = new Set(links.filter((link) => isWrittenPlainly(text, link)).map(({ end }) => end));
-  for (const { 0: ending, index } of matchesAtMark(text, ".", ENDING)) {
+  for (const { 0: ending, index } of matchesAtMark(text, ".m", ENDING).concat(matchesAtMark(text, ".M", ENDING))) {
     if (linkEnds.has(index + ending.length)) continue;
     let start = index;
     while (start > index - LONGEST && isLetterOrDigit(text.charCodeAt(start - 1))) start--;

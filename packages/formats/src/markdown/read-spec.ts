@@ -1,8 +1,8 @@
-import { type Box, readBoxes } from "./boxes.ts";
+import { type Box, isAtMargin, placesOfBoxes, readBoxes } from "./boxes.ts";
 import { readDeclaredFiles } from "./declared-files.ts";
-import { firstChangesLabel } from "./files-label.ts";
+import { placesOfChangesLabels } from "./files-label.ts";
 import { dependenciesOf, type FrontMatter, readFrontMatter } from "./front-matter.ts";
-import { type Address, findAddresses, type Link, linksAt } from "./links.ts";
+import { type Address, findAddresses, type Link, linksAt, placesOfLinks } from "./links.ts";
 import { Markdown } from "./markdown.ts";
 import { readTitle } from "./title.ts";
 
@@ -26,16 +26,17 @@ export function readSpec(text: string): SpecContent {
 /** With what it was read from, for a reader that needs more of its links. The tree may hold only links and boxes. */
 export function parseSpec(text: string): { content: SpecContent; markdown: Markdown; addresses: Address[] } {
   const { frontMatter, bodyStart } = readFrontMatter(text);
-  const label = firstChangesLabel(text);
-  const markdown = new Markdown(text, bodyStart, { wholeFrom: label ?? text.length });
-  const addresses = findAddresses(markdown);
+  const [links, boxes, labels] = [placesOfLinks(text), placesOfBoxes(text, bodyStart), placesOfChangesLabels(text)];
+  const places = links.concat(boxes.filter((at) => !isAtMargin(text, at)));
+  const markdown = new Markdown(text, bodyStart, { places, labels, plain: boxes });
+  const addresses = findAddresses(markdown, links);
   const content: SpecContent = {
     title: readTitle(text, frontMatter, bodyStart),
     frontMatter,
-    files: label === null ? [] : readDeclaredFiles(markdown),
+    files: labels.length === 0 ? [] : readDeclaredFiles(markdown),
     dependsOn: dependenciesOf(frontMatter),
     links: linksAt(markdown, addresses),
-    boxes: readBoxes(markdown),
+    boxes: readBoxes(markdown, boxes),
   };
   return { content, markdown, addresses };
 }

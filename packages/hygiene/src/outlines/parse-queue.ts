@@ -8,6 +8,7 @@ const BYTES_FOR_EACH_THREAD = 3 * 1024 * 1024;
 const MOST_THREADS = 3;
 const BATCH_BYTES = 256 * 1024;
 const MOST_BATCHES_AHEAD = 192;
+const SPARE_CORE = 0.3;
 const MOST_BYTES_HELD = 96 * 1024 * 1024;
 
 interface Job {
@@ -23,6 +24,7 @@ export class ParseQueue {
   private readonly jobs: Job[] = [];
   private readonly threads = new Map<ParsingThread, Set<Promise<void>>>();
   private readonly mostThreads = Math.min(MOST_THREADS, availableParallelism() - 1);
+  private readonly began = { usage: process.cpuUsage(), time: performance.now() };
   private bytesWaiting = 0;
   private bytesAdded = 0;
   private bytesHeld = 0;
@@ -64,8 +66,9 @@ export class ParseQueue {
   /** Every added text's outline, as JSON by its hash. */
   async finish(workspace: Workspace): Promise<Map<string, string>> {
     this.handOut();
-    // Threads that are over half way end sooner alone than if this one first has to compile the parser too.
-    if (this.outlines.size > this.added.size / 2) await this.waitForThreads(workspace);
+    // To help, this thread must first compile the parser too. That is not worth it past half way, or with no core free.
+    if (this.outlines.size > this.added.size / 2 || this.coresInUse() < this.threads.size + SPARE_CORE)
+      await this.waitForThreads(workspace);
     await visitEach(workspace, "Parsing specs", Object.assign(this.take(), { length: this.jobs.length }), (job) => {
       this.outlines.set(job.textHash, JSON.stringify(readOutline(decode(job.read()), this.reading)));
     });
@@ -77,6 +80,11 @@ export class ParseQueue {
   stop(): void {
     this.jobs.length = 0;
     for (const thread of this.threads.keys()) thread.stop();
+  }
+
+  private coresInUse(): number {
+    const { user, system } = process.cpuUsage(this.began.usage);
+    return (user + system) / 1000 / (performance.now() - this.began.time);
   }
 
   private async waitForThreads({ onProgress, signal }: Workspace): Promise<void> {

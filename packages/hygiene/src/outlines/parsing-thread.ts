@@ -22,7 +22,11 @@ export class ParsingThread {
 
   /** Each text's outline, as JSON. */
   parse(texts: Buffer[]): Promise<string[]> {
-    this.worker.postMessage(texts);
+    // One block that changes hands costs far less than a copy of each text.
+    const lengths = texts.map(({ length }) => length);
+    const bytes = Buffer.allocUnsafeSlow(lengths.reduce((sum, length) => sum + length, 0));
+    texts.reduce((at, text) => at + text.copy(bytes, at), 0);
+    this.worker.postMessage({ bytes: bytes.buffer, lengths }, [bytes.buffer]);
     return new Promise((resolve, reject) => this.waiting.push({ resolve, reject }));
   }
 

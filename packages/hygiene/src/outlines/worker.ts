@@ -2,9 +2,11 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { decode, readOutline } from "@squad/formats/internal";
 
-parentPort?.on("message", (texts: Uint8Array[]) => {
-  const outlines = texts.map(({ buffer, byteOffset, length }) =>
-    readOutline(decode(Buffer.from(buffer, byteOffset, length)), workerData),
-  );
-  parentPort?.postMessage(outlines.map((outline) => JSON.stringify(outline)));
+parentPort?.on("message", ({ bytes, lengths }: { bytes: ArrayBuffer; lengths: number[] }) => {
+  let end = 0;
+  const outlines = lengths.map((length) => {
+    end += length;
+    return JSON.stringify(readOutline(decode(Buffer.from(bytes, end - length, length)), workerData));
+  });
+  parentPort?.postMessage(outlines);
 });

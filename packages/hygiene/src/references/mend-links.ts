@@ -1,8 +1,7 @@
 import { posix } from "node:path";
-import type { Link } from "@squad/formats/internal";
+import { type Link, readLinks } from "@squad/formats/internal";
 import { folderOf, inFolder, isWithin, nameOf } from "@squad/paths";
 import { isPlaceholder, linkTarget, pageSource, siteOf } from "./link-target.ts";
-import { linksIn } from "./read-references.ts";
 
 export interface Edit {
   start: number;
@@ -21,7 +20,7 @@ export interface Relocation {
 
 /** The edits that keep each link leading to the same text. Anchors, titles and everything in code stay as they are. */
 export function linkEdits(text: string, { from, to, destinationOf, exists }: Relocation): Edit[] {
-  return linksIn(text).flatMap((link) => {
+  return readLinks(text).flatMap((link) => {
     const site = siteOf(from, link.target, exists);
     const target = inFolder(site, linkTarget(from, link.target));
     const isPage = !exists(target) && exists(pageSource(target));

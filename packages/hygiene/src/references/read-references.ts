@@ -5,7 +5,6 @@ import {
   isPlainPath,
   type Link,
   linksOfOutline,
-  Markdown,
   memoize,
   type Outline,
   readFrontMatter,
@@ -65,7 +64,7 @@ export function readReferences(
   const leadsToSpec = (path: string): boolean => lookup.reachedFrom(folderOf(from))(path).length > 0;
   const isLinking =
     isMarkdown(from) && (outline ? outline.links.some(([path]) => leadsToSpec(path)) : mayLink(text, leadsToSpec));
-  const links = isLinking ? ((outline && linksOfOutline(outline, text)) ?? linksIn(text)) : [];
+  const links = isLinking ? ((outline && linksOfOutline(outline, text)) ?? readLinks(text)) : [];
   const reached = links.map((link) => lookup.reachedFrom(folderOf(from))(link.target));
   const kindOf = (to: string): Reference["kind"] => (lookup.folders.has(to) ? "folder" : "link");
   const found = new Map(reached.flat().map((to) => [to, kindOf(to)]));
@@ -103,10 +102,6 @@ export function lookupOf(places: Places): Lookup {
     }),
   );
   return { ...places, reachedFrom, strayFrom };
-}
-
-export function linksIn(text: string): Link[] {
-  return readLinks(new Markdown(text, readFrontMatter(text).bodyStart, { wholeFrom: text.length }));
 }
 
 function reachedBy(path: string, { targets, folders, exists }: Places): string[] {
