@@ -1,4 +1,6 @@
+import type { Box } from "../markdown/boxes.ts";
 import { archivalOf, textOf } from "../markdown/front-matter.ts";
+import type { Markdown } from "../markdown/markdown.ts";
 import type { SpecContent } from "../markdown/read-spec.ts";
 import { readCommitMessages } from "./commit-messages.ts";
 import { criteriaAmong } from "./criteria.ts";
@@ -60,31 +62,40 @@ const READ_BY_PROGRAMS = [
   "inclusion",
 ];
 
-export function readMarks(
-  text: string,
-  { frontMatter, boxes, title }: Pick<SpecContent, "frontMatter" | "boxes" | "title">,
-): Marks {
-  const named = readNamedFiles(text);
-  const messages = readCommitMessages(text);
-  const open = boxes.filter(({ ticked, optional }) => !ticked && !optional);
-  const work = open.filter(({ text }) => !isChore(text.replaceAll("\u00a0", " ")));
-  const chores = open.length - work.length;
-  const isBegun = work.length > 0 && boxes.some(({ ticked }) => ticked);
-  const criteria = isBegun ? criteriaAmong(work, text).filter(({ text }) => !BUILDS.test(text)).length : 0;
-  return {
-    ...(chores > 0 && { chores }),
-    ...(criteria > 0 && { criteria }),
-    ...(archivalOf(frontMatter) && { archived: true }),
-    ...(textOf(frontMatter, "status") !== null && { declared: true }),
-    ...(DECISION.test(title ?? "") && { decision: true }),
-    ...(READ_BY_PROGRAMS.some((key) => key in frontMatter) && { loaded: true }),
-    ...(text.includes("\ufffd") && { garbled: true }),
-    ...(named && { named }),
-    ...(messages.length > 0 && { messages }),
-    ...readWording(text),
-  };
+type Read = Pick<SpecContent, "frontMatter" | "boxes" | "title">;
+
+/** The marks that a check needs too. */
+export function readBriefMarks(text: string, { frontMatter, boxes, title }: Read): Marks {
+  const chores = boxes.filter((box) => isOpen(box) && isChore(box)).length;
+  const marks: Marks = {};
+  if (chores > 0) marks.chores = chores;
+  if (archivalOf(frontMatter)) marks.archived = true;
+  if (textOf(frontMatter, "status") !== null) marks.declared = true;
+  if (DECISION.test(title ?? "")) marks.decision = true;
+  if (Object.keys(frontMatter).some((key) => READ_BY_PROGRAMS.includes(key))) marks.loaded = true;
+  if (text.includes("\ufffd")) marks.garbled = true;
+  return marks;
 }
 
-function isChore(text: string): boolean {
+export function readMarks(text: string, read: Read, markdown: Markdown): Marks {
+  const marks = readBriefMarks(text, read);
+  const { boxes } = read;
+  const isBegun = boxes.some(isOpen) && boxes.some(({ ticked }) => ticked);
+  const listed = isBegun ? criteriaAmong(boxes.filter(isOpen), markdown) : [];
+  const criteria = listed.filter((box) => !isChore(box) && !BUILDS.test(box.text)).length;
+  const named = readNamedFiles(text);
+  const messages = readCommitMessages(text);
+  if (criteria > 0) marks.criteria = criteria;
+  if (named) marks.named = named;
+  if (messages.length > 0) marks.messages = messages;
+  return Object.assign(marks, readWording(text));
+}
+
+function isOpen({ ticked, optional }: Box): boolean {
+  return !ticked && !optional;
+}
+
+function isChore(box: Box): boolean {
+  const text = box.text.replaceAll("\u00a0", " ");
   return CHORE.test(text) && !BUILDS.test(text);
 }

@@ -86,11 +86,11 @@ export function readWording(text: string): Wording {
     .replace(/\s+/g, " ")
     .trim();
   const instructs = announces || recounts.length > 0 ? [...new Set(headings.toLowerCase().match(FOR_USERS))] : [];
-  return {
-    ...(announces && { announces }),
-    ...(recounts.length > 0 && { recounts }),
-    ...(instructs.length >= FEWEST_FOR_USERS && { instructs }),
-    ...(STEP_HEADING.test(headings) && { steps: true }),
-    ...(hasYear(opening) && CHECKED_AGAIN.test(opening) && { maintained: true }),
-  };
+  const wording: Wording = {};
+  if (announces) wording.announces = announces;
+  if (recounts.length > 0) wording.recounts = recounts;
+  if (instructs.length >= FEWEST_FOR_USERS) wording.instructs = instructs;
+  if (STEP_HEADING.test(headings)) wording.steps = true;
+  if (hasYear(opening) && CHECKED_AGAIN.test(opening)) wording.maintained = true;
+  return wording;
 }

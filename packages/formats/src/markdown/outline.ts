@@ -1,5 +1,5 @@
 import { readStatus } from "../assess/read-status.ts";
-import { type Marks, readMarks } from "../assess/signs.ts";
+import { type Marks, readBriefMarks, readMarks } from "../assess/signs.ts";
 import { type AnchorLink, anchorLinksAt, readAnchors } from "./anchors.ts";
 import { asksToBeKept, textOf } from "./front-matter.ts";
 import type { Link } from "./links.ts";
@@ -38,32 +38,29 @@ export interface Outline extends Marks {
 
 const LOCAL_ADDRESS = /^(file:|[a-z]:[\\/])/i;
 
-/** A `brief` one is a fifth quicker. It lacks the wording and the names of files, which a check has no use for. */
+/** A `brief` one is a third quicker. It lacks the wording and the names of files, which a check has no use for. */
 export function readOutline(text: string, { brief = false } = {}): Outline {
   const { content: read, markdown, addresses } = parseSpec(text);
   const { frontMatter, links, files, boxes, dependsOn } = read;
-  const pages = brief ? null : lastWordsOfPages(text, links);
   const anchorLinks = anchorLinksAt(markdown, addresses);
-  return {
+  const outline: Outline = {
     links: links.map(({ target, line }) => [target, line]),
-    // Texts that differ only in their line endings share an outline, though not their offsets.
-    ...(!brief &&
-      links.length > 0 &&
-      !text.includes("\r") && { linkPlaces: [text.length, ...links.flatMap(placesOf)] }),
     anchorLinks,
-    ...(addresses.some(({ start }) => LOCAL_ADDRESS.test(text.slice(start, start + 8))) && { localAddresses: true }),
-    ...(anchorLinks.some(([file]) => file === "") && { anchors: readAnchors(text).join("\n") }),
-    ...(read.title?.startsWith("Feature Specification") && { specKit: true }),
-    pages: pages?.map((word) => `${word} `).join("") ?? null,
+    pages: (brief ? null : lastWordsOfPages(text, links))?.map((word) => `${word} `).join("") ?? null,
     files: filesThatStay(text, files),
     status: readStatus(text, textOf(frontMatter, "status")),
     open: countOpenBoxes(text, read),
     ticked: boxes.filter((box) => box.ticked).length,
     keep: asksToBeKept(frontMatter),
     depends: dependsOn.length > 0,
-    ...readMarks(brief ? "" : text, read),
-    ...(brief && text.includes("\ufffd") && { garbled: true }),
   };
+  // Texts that differ only in their line endings share an outline, though not their offsets.
+  if (!brief && links.length > 0 && !text.includes("\r"))
+    outline.linkPlaces = [text.length, ...links.flatMap(placesOf)];
+  if (addresses.some(({ start }) => LOCAL_ADDRESS.test(text.slice(start, start + 8)))) outline.localAddresses = true;
+  if (anchorLinks.some(([file]) => file === "")) outline.anchors = readAnchors(text).join("\n");
+  if (read.title?.startsWith("Feature Specification")) outline.specKit = true;
+  return Object.assign(outline, brief ? readBriefMarks(text, read) : readMarks(text, read, markdown));
 }
 
 function placesOf({ start, end, label }: Link): number[] {
