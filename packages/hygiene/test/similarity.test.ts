@@ -3,7 +3,8 @@ import { expect, test } from "vitest";
 import { prose, spec, tempProject } from "#testing";
 import { similarity } from "../src/index.ts";
 import { compactSet } from "../src/similarity/compact-set.ts";
-import { prefixJoin } from "../src/similarity/prefix-join.ts";
+import { shortlist } from "../src/similarity/shortlist.ts";
+import { similarSets } from "../src/similarity/similar-sets.ts";
 import { specsOf } from "./support.ts";
 
 const UNSPACED = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]`;
@@ -18,6 +19,9 @@ function plainSimilarity(a: string, b: string) {
   const shared = [...x].filter((sequence) => y.has(sequence)).length;
   return shared && shared / (x.size + y.size - shared);
 }
+
+const pairsAmong = (sets: Int32Array[], threshold: number) =>
+  [...similarSets(sets, threshold)].flat().map((pair) => pair.join(" "));
 
 const WORDS = [
   "a",
@@ -35,6 +39,11 @@ const WORDS = [
   "한",
   "\u1112\u1161\u11ab",
   "ΟΣ",
+  "ος",
+  "İ",
+  "\u212a",
+  "k",
+  "Internationalisation",
   "⚠️",
   "𠀀",
   "—",
@@ -60,6 +69,27 @@ test("scores are those of the definition, in any script", () => {
     }),
     { seed: 1, numRuns: 400 },
   );
+});
+
+test("every character that case or composition changes is folded as the definition says", () => {
+  const fold = (text: string) => text.toLowerCase().normalize("NFC");
+  const wrong: string[] = [];
+  for (let code = 0; code < 0x20000; code++) {
+    const character = String.fromCodePoint(code);
+    const isSyllable = code > 0xac40 && code < 0xd7a4;
+    if (isSyllable || (fold(character) === character && character.normalize("NFD") === character)) continue;
+    for (const form of [character, character.normalize("NFD")]) {
+      const text = `a b c d ${form} x${form} ${form}x`;
+      if (similarity(text, `${fold(text)}.`) !== 1) wrong.push(form);
+    }
+  }
+  expect(wrong).toEqual([]);
+});
+
+test("long words that differ in one letter, or in the order of two, are told apart", () => {
+  const words = Array.from({ length: 300 }, (_, i) => `${"a".repeat(i)}b${"a".repeat(300 - i)}`);
+  const text = [...words, "a".repeat(301)].map((word) => `the word here is ${word}`).join(" ");
+  expect(similarity(text, `${text} more`)).toBe(plainSimilarity(text, `${text} more`));
 });
 
 test.each([
@@ -108,17 +138,66 @@ test("the join misses no pair among long texts that share a template", () => {
     { length: 60 },
     (_, i) => prose("template", 2000) + prose(i % 20, 20 * (i % 20)) + prose(`own ${i}`, 7 * i),
   );
-  const found = [
-    ...prefixJoin(
-      texts.map((text) => compactSet(Buffer.from(text))),
-      0.85,
-    ),
-  ].flatMap(([text, matches]) => matches.map((match) => `${Math.min(text, match)} ${Math.max(text, match)}`));
+  const found = pairsAmong(
+    texts.map((text) => compactSet(Buffer.from(text))),
+    0.85,
+  );
   const expected = texts.flatMap((a, i) =>
     texts.flatMap((b, j) => (i < j && similarity(a, b) >= 0.85 ? `${i} ${j}` : [])),
   );
   expect(expected.length).toBeGreaterThan(50);
   expect(found.sort()).toEqual(expected.sort());
+});
+
+/** Odd and distinct. Neighbours lie far apart, so that the members that two sets differ in spoil the most parts. */
+const members = (from: number, count: number) =>
+  Array.from({ length: count }, (_, i) => Math.imul(2 * (from + i) + 1, 0x4f1bbcdd));
+
+test("the join misses no pair that is only just similar enough, at any size", () => {
+  const edit = fc.record({ cut: fc.nat(100), over: fc.integer({ min: -1, max: 2 }) });
+  const family = fc.record({
+    size: fc.integer({ min: 1, max: 900 }),
+    edits: fc.array(edit, { minLength: 1, maxLength: 3 }),
+  });
+  const percents = fc.oneof(fc.integer({ min: 74, max: 100 }), fc.integer({ min: 5, max: 100 }));
+  fc.assert(
+    fc.property(fc.array(family, { minLength: 1, maxLength: 4 }), percents, (families, percent) => {
+      const threshold = percent / 100 - 1e-9;
+      const lists = families.flatMap(({ size, edits }, i) => [
+        members(i * 1e6, size),
+        ...edits.map(({ cut, over }, j) => {
+          const kept = size - Math.floor((size * (1 - threshold) * cut) / 100);
+          const added = Math.max(0, Math.floor(kept / threshold) - size + over);
+          return [...members(i * 1e6, kept), ...members(i * 1e6 + (j + 1) * 1e5, added)];
+        }),
+      ]);
+      const expected = lists.flatMap((a, i) => {
+        const held = new Set(a);
+        return lists.flatMap((b, j) => {
+          const shared = i < j ? b.filter((member) => held.has(member)).length : 0;
+          return shared / (a.length + b.length - shared) >= threshold ? `${i} ${j}` : [];
+        });
+      });
+      const sets = lists.map((list) => Int32Array.from(list));
+      expect(pairsAmong(sets, threshold).sort()).toEqual(expected.sort());
+    }),
+    { seed: 3, numRuns: 400 },
+  );
+});
+
+test("specs that only have some paragraphs in common are not on the shortlist", () => {
+  const paragraphs = Array.from({ length: 400 }, (_, i) => prose(i, 50));
+  const picks = fc.sample(fc.shuffledSubarray(paragraphs, { minLength: 18, maxLength: 18 }), { seed: 4, numRuns: 200 });
+  const texts = picks.map((picked) => picked.join("\n\n"));
+  const sets = [...texts, `${texts[7]} and one line more`].map((text) => compactSet(Buffer.from(text)));
+  expect(shortlist(sets, 0.9)).toEqual([7, 200]);
+});
+
+test("among many near copies of one text, every pair is found", () => {
+  const sets = Array.from({ length: 140 }, (_, i) =>
+    Int32Array.from([...members(0, 200), ...members(1e3 * (i + 1), 9)]),
+  );
+  expect(new Set(pairsAmong(sets, 0.9)).size).toBe((140 * 139) / 2);
 });
 
 test("copies are identical whatever their BOM, line endings or UTF-16, and are one group", async () => {

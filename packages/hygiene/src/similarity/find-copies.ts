@@ -5,7 +5,7 @@ import { readScanned, sha256 } from "../files.ts";
 import { HygieneError } from "../hygiene-error.ts";
 import { visitEach, type Workspace } from "../workspace.ts";
 import { type CompactSet, compactSet } from "./compact-set.ts";
-import { prefixJoin } from "./prefix-join.ts";
+import { similarSets } from "./similar-sets.ts";
 import { type ExactSet, exactSet, jaccard } from "./similarity.ts";
 
 /** Two texts, by their place in `Copies.texts`, and their similarity. */
@@ -60,9 +60,8 @@ async function compare(
   ready.clear();
 
   const candidates: [number, number][] = [];
-  const joined = Object.assign(prefixJoin(sets, threshold * SLACK), { length: sets.length });
-  await visitEach(workspace, "Comparing specs", joined, ([text, matches]) => {
-    for (const match of matches) candidates.push(match < text ? [match, text] : [text, match]);
+  await visitEach(workspace, "Comparing specs", similarSets(sets, threshold * SLACK), (pairs) => {
+    for (const pair of pairs) candidates.push(pair);
     if (candidates.length <= MOST_PAIRS) return;
     const fix = "Raise the threshold, or name fewer folders.";
     throw new HygieneError("too-many-pairs", `Over a million pairs of specs are ${threshold} alike or more. ${fix}`);

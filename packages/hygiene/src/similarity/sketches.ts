@@ -8,23 +8,28 @@ const WORDS = 64;
  */
 export class Sketches {
   private readonly words: Int32Array;
+  private readonly isDrawn: Uint8Array;
 
-  constructor(sets: CompactSet[]) {
+  constructor(private readonly sets: CompactSet[]) {
     this.words = new Int32Array(WORDS * sets.length);
-    for (const [id, set] of sets.entries()) this.draw(id, set);
+    this.isDrawn = new Uint8Array(sets.length);
   }
 
   /** False only if more than `most` members are in one of the sets and not the other. */
   mayDifferByAtMost(a: number, b: number, most: number): boolean {
-    const { words } = this;
+    const { words, isDrawn } = this;
+    if (!isDrawn[a]) this.draw(a);
+    if (!isDrawn[b]) this.draw(b);
     let differing = 0;
     for (let i = 0; i < WORDS && differing <= most; i++)
       differing += countBits((words[a * WORDS + i] as number) ^ (words[b * WORDS + i] as number));
     return differing <= most;
   }
 
-  private draw(id: number, set: CompactSet): void {
+  private draw(id: number): void {
     const { words } = this;
+    const set = this.sets[id] as CompactSet;
+    this.isDrawn[id] = 1;
     for (let i = 0; i < set.length; i++) {
       const bit = (set[i] as number) >>> 21;
       (words[id * WORDS + (bit >>> 5)] as number) ^= 1 << (bit & 31);
