@@ -21,7 +21,7 @@ function plainSimilarity(a: string, b: string) {
 }
 
 const pairsAmong = (sets: Int32Array[], threshold: number) =>
-  [...similarSets(sets, threshold)].flat().map((pair) => pair.join(" "));
+  [...similarSets(sets, threshold)].flat().map((pair) => pair.sort((a, b) => a - b).join(" "));
 
 const WORDS = [
   "a",

@@ -5,8 +5,8 @@ import { readScanned, sha256 } from "../files.ts";
 import { HygieneError } from "../hygiene-error.ts";
 import { visitEach, type Workspace } from "../workspace.ts";
 import { type CompactSet, compactSet } from "./compact-set.ts";
+import { type ExactSet, exactSet, jaccard } from "./exact-set.ts";
 import { similarSets } from "./similar-sets.ts";
-import { type ExactSet, exactSet, jaccard } from "./similarity.ts";
 
 /** Two texts, by their place in `Copies.texts`, and their similarity. */
 export type SimilarTexts = [number, number, number];
@@ -72,7 +72,7 @@ async function compare(
   const similar: SimilarTexts[] = [];
   await visitEach(workspace, "Scoring pairs", candidates, ([a, b]) => {
     const score = jaccard(exact(a), exact(b));
-    if (score >= threshold) similar.push([a, b, score]);
+    if (score >= threshold) similar.push([Math.min(a, b), Math.max(a, b), score]);
   });
   return similar.sort((x, y) => y[2] - x[2] || x[0] - y[0] || x[1] - y[1]);
 }

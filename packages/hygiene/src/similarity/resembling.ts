@@ -4,7 +4,7 @@ import { readScanned, sha256 } from "../files.ts";
 import type { Survey } from "../survey.ts";
 import { visitEach } from "../workspace.ts";
 import { compactSet, ReusableSet } from "./compact-set.ts";
-import { exactSet, jaccard } from "./similarity.ts";
+import { exactSet, jaccard } from "./exact-set.ts";
 
 export interface Resemblance {
   path: string;

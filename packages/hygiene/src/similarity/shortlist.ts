@@ -28,9 +28,9 @@ export function shortlist(sets: CompactSet[], threshold: number): number[] {
       const allowed = members.map(({ length }) => Math.min(most, mostDiffering(length, threshold)));
       return ids.filter((_, i) => (own[i] as number) <= (allowed[i] as number));
     };
-    // When the specs are mostly one template, nearly all stay on the list. A sample shows that for far less.
+    // When the specs are mostly one template, most stay on the list. A sample shows that for far less.
     const sample = group.filter((_, i) => i % SAMPLE_STEP === 0);
-    const isFutile = sift(sample).length > 0.9 * sample.length;
+    const isFutile = sift(sample).length > 0.75 * sample.length;
     for (const id of isFutile ? group : sift(group)) listed.add(id);
   }
   return [...listed].sort((a, b) => a - b);

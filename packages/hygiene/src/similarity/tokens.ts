@@ -14,7 +14,6 @@ const DEPENDS_ON_NEIGHBOURS = /(?!\ufe0f)[\p{M}\u1160-\u11ff\u{16d67}\u{16d68}Σ
 
 /** For each character, its kind and its lower case. Zero means not looked up yet. */
 const characters = new Int32Array(0x110000);
-let scratch = new Int32Array(1 << 14);
 const NOT_FOLDED = -1;
 
 /**
@@ -24,6 +23,7 @@ const NOT_FOLDED = -1;
  */
 export class TokenHasher {
   private readonly asciiFactors: Int32Array;
+  private tokens = new Int32Array(1 << 14);
   /** How many tokens have ended. The hash of the one under way, or zero, is stored after them. */
   private ended = 0;
 
@@ -33,26 +33,30 @@ export class TokenHasher {
     );
   }
 
-  /** An odd 32-bit hash of each token of valid UTF-8. The next call, of any hasher, overwrites the result. */
-  hash(utf8: Buffer, folded = false): Int32Array {
-    const { length } = utf8;
-    if (scratch.length <= length) scratch = new Int32Array(length + 1);
-    const bytes = new DataView(utf8.buffer, utf8.byteOffset, length);
-    scratch[0] = this.ended = 0;
-    for (let at = 0; at < length; ) {
-      at = this.takeSingly(utf8, this.takeAsciiByFours(bytes, at, length - 3, scratch), scratch, folded);
-      if (at === NOT_FOLDED) return this.hash(Buffer.from(utf8.toString().toLowerCase().normalize("NFC")), true);
-    }
-    return scratch.subarray(0, this.ended + endsWord(scratch[this.ended] as number, 0));
+  /** An odd 32-bit hash of each token of valid UTF-8. The next call overwrites the result. */
+  hash(utf8: Buffer): Int32Array {
+    if (!this.takeText(utf8, false)) this.takeText(Buffer.from(utf8.toString().toLowerCase().normalize("NFC")), true);
+    return this.tokens.subarray(0, this.ended + endsWord(this.tokens[this.ended] as number, 0));
   }
 
-  // V8 adds in floating point, or checks for overflow, unless told otherwise by `| 0`.
-  private takeAsciiByFours(bytes: DataView, from: number, until: number, tokens: Int32Array): number {
-    const { asciiFactors } = this;
+  /** False if the text has to be folded as a whole first. */
+  private takeText(utf8: Buffer, folded: boolean): boolean {
+    const { length } = utf8;
+    if (this.tokens.length <= length) this.tokens = new Int32Array(length + 1);
+    this.tokens[0] = this.ended = 0;
+    const bytes = new DataView(utf8.buffer, utf8.byteOffset, length);
+    let at = 0;
+    while (at < length && at !== NOT_FOLDED) at = this.takeNonAscii(utf8, this.takeAscii(bytes, at, length), folded);
+    return at !== NOT_FOLDED;
+  }
+
+  // V8 checks each array once a turn, so a turn takes four bytes. `| 0` spares it a check for overflow.
+  private takeAscii(bytes: DataView, from: number, length: number): number {
+    const { asciiFactors, tokens } = this;
     let ended = this.ended | 0;
     let hash = tokens[ended] as number;
     let at = from | 0;
-    for (const end = until | 0; at < end; at = (at + 4) | 0) {
+    for (const end = (length - 3) | 0; at < end; at = (at + 4) | 0) {
       const four = bytes.getInt32(at, true);
       if ((four & 0x80808080) !== 0) break;
       let factor = asciiFactors[four & 0x7f] as number;
@@ -68,22 +72,25 @@ export class TokenHasher {
       ended = (ended + endsWord(hash, factor)) | 0;
       tokens[ended] = hash = step(hash, factor);
     }
+    for (; at < length && bytes.getInt8(at) >= 0; at = (at + 1) | 0) {
+      const factor = asciiFactors[bytes.getInt8(at)] as number;
+      ended = (ended + endsWord(hash, factor)) | 0;
+      tokens[ended] = hash = step(hash, factor);
+    }
     this.ended = ended;
     return at;
   }
 
-  /** Goes to the end of the next run of characters that are not ASCII. */
-  private takeSingly(utf8: Buffer, from: number, tokens: Int32Array, folded: boolean): number {
-    const { seed } = this;
+  private takeNonAscii(utf8: Buffer, from: number, folded: boolean): number {
+    const { seed, tokens } = this;
     let ended = this.ended | 0;
     let hash = tokens[ended] as number;
     let at = from | 0;
-    for (let size = 0; at < utf8.length; ) {
-      let code = utf8[at] as number;
-      if (code < 0x80 && size > 0) break;
-      size = Math.clz32(~code << 24);
-      code &= 0x7f >> size;
-      for (const end = at++ + size; at < end; at++) code = (code << 6) | ((utf8[at] as number) & 0x3f);
+    while (at < utf8.length && (utf8[at] as number) >= 0x80) {
+      const lead = utf8[at++] as number;
+      let code = ((lead & 0x1f) << 6) | ((utf8[at++] as number) & 0x3f);
+      if (lead >= 0xe0) code = ((code << 6) | ((utf8[at++] as number) & 0x3f)) & 0xffff;
+      if (lead >= 0xf0) code = (code << 6) | ((utf8[at++] as number) & 0x3f);
       const character = characters[code] || lookUp(code);
       if ((character & NEEDS_CONTEXT) !== 0 && !folded) return NOT_FOLDED;
       const own = factorOf(character >> LOWER_CASE_SHIFT, seed);
