@@ -1,6 +1,7 @@
 import { readIgnoreRules } from "./ignore-rules.ts";
 import type { Repository } from "./repository.ts";
 import { fields, runGit } from "./run-git.ts";
+import { parseStatus, STATUS } from "./status-entries.ts";
 
 export interface CheckoutState {
   /** The branch and commit that are checked out. */
@@ -9,17 +10,10 @@ export interface CheckoutState {
   uncommitted: string[];
 }
 
-const FIELDS_BEFORE_PATH: Record<string, number> = { "1": 8, u: 10, "?": 1 };
-
 export async function readCheckout({ folder }: Repository): Promise<CheckoutState> {
-  const what = ["--branch", "--no-ahead-behind", "--untracked-files=all", "--no-renames", "--ignore-submodules=all"];
-  const entries = fields(await runGit(folder, ["status", "--porcelain=v2", "-z", ...what]));
-  return {
-    head: entries.filter((entry) => /^# branch\.(oid|head) /.test(entry)).join(" "),
-    uncommitted: entries
-      .filter((entry) => !entry.startsWith("#"))
-      .map((entry) => entry.split(" ").slice(FIELDS_BEFORE_PATH[entry.charAt(0)]).join(" ")),
-  };
+  const status = await runGit(folder, [...STATUS, "--untracked-files=all", "--ignore-submodules=all"]);
+  const { head, entries } = parseStatus(status);
+  return { head: `${head.branch} ${head.commit}`, uncommitted: entries.map(({ path }) => path) };
 }
 
 /** The ignored files below `top` that `patterns` or the files called `listName`, written like a `.gitignore`, name. */

@@ -2,6 +2,7 @@
 export { type CheckoutState, listIncluded, readCheckout } from "./checkout.ts";
 export { commitFiles } from "./commit-files.ts";
 export { independentCommits, mergeBase, readDiff } from "./commits.ts";
+export { deleteMerged } from "./delete-merged.ts";
 export { formerNames, listCommits, readCommits } from "./history.ts";
 export { currentBranch, listBranchRefs, readRemotes } from "./refs.ts";
 export { GitRemote, type RefUpdate } from "./remote.ts";

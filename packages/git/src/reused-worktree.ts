@@ -4,11 +4,13 @@ import { join, resolve } from "node:path";
 import { folderOf } from "@squad/paths";
 import { refOf } from "./branches.ts";
 import { fields, runGit } from "./run-git.ts";
+import { parseStatus, STATUS, type Status } from "./status-entries.ts";
 import { Worktree } from "./worktree.ts";
 
 // Paths here are from the top of the worktree. An entry is a mode and an object id, with a space between.
 
 export interface Survey {
+  head: Status["head"];
   /** Tracked files that differ from the index, deleted and unmerged ones too. */
   modified: string[];
   /** Files whose entry in the index differs from `HEAD`. */
@@ -31,6 +33,24 @@ export interface Difference {
   after: string | null;
 }
 
+export interface SavedIndex {
+  commit: string;
+  conflicts: string[];
+  /** Where the worktree was before. */
+  head: string | null;
+  /** From `head` to `commit`, where that came to be known. */
+  differences?: Difference[];
+}
+
+/** What a survey needs to know of the index. */
+interface Listing {
+  /** The version of the index file that it is true of. */
+  stamp: string;
+  folders: Set<string>;
+  overlooked: string[];
+  submodules: string[];
+}
+
 const UNFINISHED_COMMANDS = ["rebase-merge", "rebase-apply", "sequencer", "BISECT_LOG", "BISECT_START"];
 const MERGE_STATE = ["MERGE_HEAD", "MERGE_MSG", "MERGE_MODE"];
 
@@ -43,6 +63,8 @@ export function linkedGitFolder(top: string): string | null {
 
 /** A worktree that moves from commit to commit, and writes only the files that differ. */
 export class ReusedWorktree extends Worktree {
+  #listing: Listing | undefined;
+
   /** git-crypt looks for its keys in each worktree's own git folder. */
   async shareKeys(): Promise<void> {
     const { folder, commonDir } = this.branches.repository;
@@ -73,25 +95,21 @@ export class ReusedWorktree extends Worktree {
    */
   async survey(open?: (folders: ReadonlySet<string>) => void): Promise<Survey> {
     this.unlock();
-    const [folders, overlooked, submodules] = [new Set([""]), [] as string[], [] as string[]];
-    for (const entry of fields(await this.git(["ls-files", "-z", "-v", "--stage"]))) {
-      const path = entry.slice(entry.indexOf("\t") + 1);
-      if (entry[0] !== "H" && entry[0] !== "M") overlooked.push(path);
-      if (entry.startsWith("160000", 2)) submodules.push(path);
-      for (let folder = folderOf(path); !folders.has(folder); folder = folderOf(folder)) folders.add(folder);
-    }
+    const { folders, overlooked, submodules } = await this.#list();
     open?.(folders);
     const skipped = new Set(overlooked.filter((path) => !existsSync(join(this.top, path))));
     await this.notice(overlooked.filter((path) => !skipped.has(path)));
-    const all = ["--untracked-files=all", "--ignored=matching", "--ignore-submodules=none", "--no-renames"];
+    const all = ["--untracked-files=all", "--ignored=matching", "--ignore-submodules=none"];
     let warnings = "";
-    const entries = await this.git(["status", "--porcelain", "-z", ...all], undefined, {
+    const status = await this.git([...STATUS, ...all], undefined, {
       onWarnings: (text) => {
         warnings = text;
       },
     });
     const isComplete = !warnings.includes("could not open directory");
+    const { head, entries } = parseStatus(status);
     const survey: Survey = {
+      head,
       modified: [],
       staged: [],
       untracked: [],
@@ -100,13 +118,12 @@ export class ReusedWorktree extends Worktree {
       submodules,
       isComplete,
     };
-    for (const entry of fields(entries)) {
-      const path = entry.slice(3);
-      if (entry[0] === "?") survey.untracked.push(path);
-      else if (entry[0] === "!") survey.ignored.push(path);
+    for (const { state, path } of entries) {
+      if (state === "?") survey.untracked.push(path);
+      else if (state === "!") survey.ignored.push(path);
       else {
-        if (entry[0] !== " ") survey.staged.push(path);
-        if (entry[1] !== " ") survey.modified.push(path);
+        if (state[0] !== ".") survey.staged.push(path);
+        if (state[1] !== ".") survey.modified.push(path);
       }
     }
     return survey;
@@ -129,14 +146,18 @@ export class ReusedWorktree extends Worktree {
   }
 
   /** Drops all changes to tracked files. With a branch and a commit, the branch is first set to that commit. */
-  async switchTo({ branch, commit }: { branch?: string; commit?: string }): Promise<void> {
-    this.unlock();
-    this.#forget(UNFINISHED_COMMANDS);
-    const target =
-      branch && commit ? ["--no-track", "-B", branch, commit] : branch ? [branch] : ["--detach", `${commit}`];
-    // Once HEAD has a reflog, git adds to it whatever the user's settings say.
-    const settings = ["-c", "checkout.workers=0", "-c", "core.logAllRefUpdates=true"];
-    await this.git([...settings, "checkout", "--quiet", "--force", ...target, "--"]);
+  switchTo({ branch, commit }: { branch?: string; commit?: string }): Promise<void> {
+    return this.#checkOut(
+      branch && commit ? ["--no-track", "-B", branch, commit] : branch ? [branch] : ["--detach", `${commit}`],
+    );
+  }
+
+  /** Like `switchTo`, for a new branch. False, with no branch changed, if there is one of that name or git fails. */
+  startBranch(branch: string, commit: string): Promise<boolean> {
+    return this.#checkOut(["--no-track", "-b", branch, commit]).then(
+      () => true,
+      () => false,
+    );
   }
 
   /** Goes on to a branch whose files it has already, and keeps what is not committed. */
@@ -166,10 +187,8 @@ export class ReusedWorktree extends Worktree {
     const addAll = async (): Promise<string> => (await this.addAll()) ?? "";
     // A name that is not UTF-8 cannot be handed back to git.
     if (paths.some((path) => path.includes("\uFFFD"))) return addAll();
-    return this.git(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], lines(paths)).then(
-      () => null,
-      addAll,
-    );
+    const add = ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"];
+    return this.#keepingListing(add, paths).then(() => null, addAll);
   }
 
   /** Sets entries of the index, or with null removes them. No file changes. `anyId` shows how long an id is here. */
@@ -184,14 +203,34 @@ export class ReusedWorktree extends Worktree {
     if (paths.length > 0) await this.git(["checkout-index", "--force", "-u", "-z", "--stdin"], lines(paths));
   }
 
-  /** Like `save`, but it commits only what the index holds, and leaves the branch free for another worktree. */
-  async saveIndex(
-    branch: string,
-    message: string,
-  ): Promise<{ commit: string; conflicts: string[]; head: string | null }> {
-    const saved = await this.commitIndex(branch, message);
-    await this.detach(saved.commit);
-    return saved;
+  /**
+   * Like `save`, but it commits only what the index holds, and leaves the branch free for another worktree. `head` is
+   * from a survey since which nothing else has run in the worktree.
+   */
+  async saveIndex(branch: string, message: string, head: Survey["head"]): Promise<SavedIndex> {
+    const tip = head.branch === branch && !existsSync(join(this.locate(), "MERGE_HEAD")) ? head.commit : null;
+    if (tip === null) {
+      const saved = await this.commitIndex(branch, message);
+      await this.detach(saved.commit);
+      return saved;
+    }
+    const tree = (await this.#keepingListing(["write-tree"])).trim();
+    const [made, differences] = await Promise.all([
+      this.branches.commit(tree, [tip], message),
+      this.differences(tip, tree),
+    ]);
+    const commit = differences.length > 0 ? made : tip;
+    this.branches.unlock(branch);
+    await this.leave(branch, tip, commit);
+    return { commit, conflicts: [], head: tip, differences };
+  }
+
+  /** Like `detach`, and moves `branch` there too, only if it is still at `from`. */
+  async leave(branch: string, from: string, to: string): Promise<void> {
+    // Git refuses to change HEAD and the branch that it is on in one transaction.
+    const updates = [`option no-deref\nupdate HEAD ${to}`, `update ${refOf(branch)} ${to} ${from}`];
+    await this.git(["update-ref", "--stdin"], updates.map((update) => `start\n${update}\ncommit\n`).join(""));
+    this.#forget(MERGE_STATE);
   }
 
   /**
@@ -264,9 +303,52 @@ export class ReusedWorktree extends Worktree {
     return this.gitBytes(["cat-file", "--filters", `${commit}:${path}`]);
   }
 
+  async #checkOut(target: readonly string[]): Promise<void> {
+    this.unlock();
+    this.#forget(UNFINISHED_COMMANDS);
+    // Once HEAD has a reflog, git adds to it whatever the user's settings say.
+    const settings = ["-c", "checkout.workers=0", "-c", "core.logAllRefUpdates=true"];
+    await this.git([...settings, "checkout", "--quiet", "--force", ...target, "--"]);
+  }
+
+  async #list(): Promise<Listing> {
+    const stamp = this.#indexStamp();
+    if (this.#listing?.stamp === stamp) return this.#listing;
+    const listing: Listing = { stamp, folders: new Set([""]), overlooked: [], submodules: [] };
+    for (const entry of fields(await this.git(["ls-files", "-z", "-v", "--stage"]))) {
+      const path = entry.slice(entry.indexOf("\t") + 1);
+      if (entry[0] !== "H" && entry[0] !== "M") listing.overlooked.push(path);
+      if (entry.startsWith("160000", 2)) listing.submodules.push(path);
+      addFoldersOf(path, listing.folders);
+    }
+    this.#listing = listing;
+    return listing;
+  }
+
+  /** Runs a command that rewrites the index, and adds no more to it than the files that it is given. */
+  async #keepingListing(args: readonly string[], files: readonly string[] = []): Promise<string> {
+    const listing = this.#listing?.stamp === this.#indexStamp() ? this.#listing : undefined;
+    const output = await this.git(args, lines(files));
+    if (listing?.overlooked.length === 0) {
+      for (const path of files) addFoldersOf(path, listing.folders);
+      listing.stamp = this.#indexStamp();
+    }
+    return output;
+  }
+
+  /** Git never changes the index in place, but puts a new file there. */
+  #indexStamp(): string {
+    const stats = lstatSync(join(this.locate(), "index"), { throwIfNoEntry: false });
+    return `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
+  }
+
   #forget(names: readonly string[]): void {
     for (const name of names) rmSync(join(this.locate(), name), { recursive: true, force: true });
   }
+}
+
+function addFoldersOf(path: string, folders: Set<string>): void {
+  for (let folder = folderOf(path); !folders.has(folder); folder = folderOf(folder)) folders.add(folder);
 }
 
 function lines(items: readonly string[]): string {

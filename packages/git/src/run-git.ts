@@ -1,4 +1,4 @@
-import { execFile } from "node:child_process";
+import { spawn } from "node:child_process";
 import { GitError } from "./git-error.ts";
 
 // Inside a git hook these are set, and would aim every command at the hook's repository and index.
@@ -41,18 +41,23 @@ function attempt(call: Call, earlier: number): Promise<Buffer> {
   const { folder, args, input, env } = call;
   const line = ["-C", folder, "--no-optional-locks", "--literal-pathspecs", ...args];
   return new Promise((resolve, reject) => {
-    const options = { env, encoding: "buffer", maxBuffer: Number.POSITIVE_INFINITY } as const;
-    const git = execFile("git", line, options, (error, stdout, stderr) => {
-      if (!error) call.onWarnings?.(stderr.toString());
-      if (!error) resolve(stdout);
+    const git = spawn("git", line, { env, stdio: [input ? "pipe" : "ignore", "pipe", "pipe"] });
+    const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
+    git.stdout?.on("data", (chunk: Buffer) => stdout.push(chunk));
+    git.stderr?.on("data", (chunk: Buffer) => stderr.push(chunk));
+    git.on("error", ({ code }: NodeJS.ErrnoException) => {
+      if (code === "ENOENT") reject(new GitError("git-missing", "git is not on the PATH. Install it."));
+      else reject(new GitError("git-failed", `git failed in ${folder}: it ended with ${code}.`));
+    });
+    git.on("close", (status, signal) => {
+      const said = Buffer.concat(stderr).toString();
+      if (status === 0) call.onWarnings?.(said);
+      if (status === 0) resolve(Buffer.concat(stdout));
       // A terminal sends Ctrl-C to git too. A program that outlives it is saving work, and still needs the answer.
-      else if (error.signal === "SIGINT" && earlier === 0) resolve(attempt(call, 1));
-      else if (HALF_MADE_WORKTREE.test(stderr.toString()) && earlier < 5)
-        setTimeout(() => resolve(attempt(call, earlier + 1)), 50);
-      else if (error.code === "ENOENT") reject(new GitError("git-missing", "git is not on the PATH. Install it."));
+      else if (signal === "SIGINT" && earlier === 0) resolve(attempt(call, 1));
+      else if (HALF_MADE_WORKTREE.test(said) && earlier < 5) setTimeout(() => resolve(attempt(call, earlier + 1)), 50);
       else {
-        const cause = stderr.toString().trim() || `it ended with ${error.signal ?? error.code}.`;
-        const status = typeof error.code === "number" ? error.code : null;
+        const cause = said.trim() || `it ended with ${signal ?? status}.`;
         reject(new GitError("git-failed", `git failed in ${folder}: ${cause}`, status));
       }
     });

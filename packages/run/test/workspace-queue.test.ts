@@ -32,7 +32,7 @@ test("a batch is one merge commit for each task, and verify sees all of it on to
   expect(project.git("log", "--first-parent", "--format=%s", "main..squad/r")).toBe("b\na\n");
   expect(filesOf("squad/r")).toEqual(["README.md", "a", "b", "list"]);
   expect(await readDiff(repository, b.base, b.commit)).toMatch(/^diff --git a\/b b\/b\n.*\n\+b\n$/s);
-  await workspace.retire(task("a"), top);
+  await workspace.retire([task("a")], top);
   expect(await workspace.close()).toBe(true);
   expect(project.git("branch", "--format=%(refname:short)")).toBe("main\nsquad/r\nsquad/r--b\n");
   expect([project.git("worktree", "list").trim().split("\n").length, warnings]).toEqual([1, []]);

@@ -61,7 +61,7 @@ export function createTeam(options: TeamOptions): Team {
   return {
     tasks: tasksOf(options, sync),
     agents: agentsOf(options),
-    plan: (targets, how = {}) => sync().then(() => planTargets(options, targets, how)),
+    plan: (targets, how = {}) => sync().then(async () => (await planTargets(options, targets, how)).plan),
     applyPlan: (targets, how = {}) => sync().then(() => applyPlan(options, targets, how)),
     run: (places, targets, how) =>
       sync().then(async () => (await import("./run/run-plan.ts")).runPlan(options, places, targets, how, sync)),

@@ -1,4 +1,3 @@
-import { setMaxListeners } from "node:events";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@squad/errors";
@@ -48,11 +47,11 @@ export interface RunJobsOptions {
 export class RunJobs {
   /** Branches of merged tasks that are being deleted, which need not hold up the queue. */
   readonly #retiring = new Map<string, Promise<void>>();
+  /** Those of them that still wait, with the newest merge. */
+  #toRetire: { tasks: TaskPlace[]; merge: string; done: Promise<void> } | null = null;
   readonly #ending = new AbortController();
 
-  constructor(private readonly options: RunJobsOptions) {
-    setMaxListeners(0, this.#ending.signal);
-  }
+  constructor(private readonly options: RunJobsOptions) {}
 
   readonly perform = async (job: Job, control: JobControl): Promise<JobResult> => {
     try {
@@ -97,7 +96,7 @@ export class RunJobs {
       return { kind: "verify", failure: await this.#verify(run, top, members, control.signal) };
     await this.options.queue.land(run.tip, top);
     await this.options.onLanded?.(top);
-    for (const task of members) this.#retire(run, task, top);
+    this.#retire(run, members, top);
     return { kind: "land" };
   }
 
@@ -157,14 +156,22 @@ export class RunJobs {
       .finally(() => activity.end());
   }
 
-  /** Deletes a merged task's branch, if its merge holds all of it. Just after a merge, the agents need git more. */
-  #retire(run: RunState, task: TaskProgress, merge: string): void {
+  /** Deletes merged tasks' branches, if `merge` holds all of each. Just after a merge, the agents need git more. */
+  #retire(run: RunState, tasks: TaskProgress[], merge: string): void {
+    this.#toRetire ??= { tasks: [], merge, done: this.#retireLater() };
+    this.#toRetire.merge = merge;
+    for (const task of tasks) {
+      this.#toRetire.tasks.push(this.#placeOf(run, task));
+      this.#retiring.set(task.id, this.#toRetire.done);
+    }
+  }
+
+  async #retireLater(): Promise<void> {
     const { workspace, onWarning } = this.options;
-    const retired = sleep(RETIRE_AFTER_MS, null, { signal: this.#ending.signal })
-      .catch(() => {})
-      .then(() => workspace.retire(this.#placeOf(run, task), merge))
-      .catch((error) => onWarning?.(messageOf(error)));
-    this.#retiring.set(task.id, retired);
+    await sleep(RETIRE_AFTER_MS, null, { signal: this.#ending.signal }).catch(() => {});
+    const due = this.#toRetire;
+    this.#toRetire = null;
+    if (due) await workspace.retire(due.tasks, due.merge).catch((error) => onWarning?.(messageOf(error)));
   }
 
   #stack(run: RunState, tasks: TaskProgress[]): Promise<StackResult> {

@@ -58,18 +58,19 @@ export class AgentCheckout implements AgentWorktree {
     }
     const checkout = this.#checkout;
     const { worktree, preparation, top, holding: previous } = checkout;
-    const earlier = await worktree.readBranch(task.branch);
-    const holdsTask = earlier !== null && (await holdsFilesOf(checkout, task, earlier.commit));
+    const own = previous?.task.id === task.id ? await worktree.readBranch(task.branch) : null;
+    const holdsTask = own !== null && (await holdsFilesOf(checkout, task, own.commit));
     // What only the folder holds would not outlast a merge, so the worker deals with that first.
     const holdsUnsaved = holdsTask && Boolean(this.#lastSave?.unsaved.length);
+    let earlier = own;
     let position: Position;
     if (
       holdsTask &&
       previous &&
-      (holdsUnsaved || (await containAll(checkout, [previous.base, earlier.commit], heads)))
+      (holdsUnsaved || (await containAll(checkout, [previous.base, own.commit], heads)))
     ) {
       await worktree.attach(task.branch);
-      position = { base: previous.base, start: earlier.commit, conflicts: [], hasMoved: false };
+      position = { base: previous.base, start: own.commit, conflicts: [], hasMoved: false };
       if (!holdsUnsaved) await checkout.hold(null);
     } else {
       // A merge that is cut short leaves files half written, which must not be taken for work.
@@ -78,7 +79,12 @@ export class AgentCheckout implements AgentWorktree {
       if (contents) await preparation.sweep(contents, holdsTask ? ignoredAmong(contents) : undefined);
       const base = await joinCommits(checkout, heads);
       if (typeof base !== "string") return { kind: "bases-conflict", files: this.#inProject(base) };
-      position = await catchUp(checkout, task.branch, earlier, base);
+      // Most tasks have no branch yet, so git is asked about one only if it cannot be cut.
+      const isNew = !own && (await worktree.startBranch(task.branch, base));
+      if (!isNew) earlier ??= await worktree.readBranch(task.branch);
+      position = isNew
+        ? { base, start: base, conflicts: [], hasMoved: true }
+        : await catchUp(checkout, task.branch, earlier, base);
     }
 
     const { base, start, conflicts, hasMoved } = position;
@@ -116,9 +122,10 @@ export class AgentCheckout implements AgentWorktree {
 
   async save(options: SaveOptions): Promise<SavedWork> {
     const holding = this.#holding();
-    const changes = this.watch.changesSince(this.#userCheckout, holding.task.id);
+    const saving = this.#save(holding, options);
+    const changes = this.watch.changesSince(this.#userCheckout, holding.task.id, saving);
     try {
-      const { work } = await this.#save(holding, options);
+      const { work } = await saving;
       return { ...work, notes: [...work.notes, ...(await changes)] };
     } catch (error) {
       if (hasVanished(error)) await this.#replace({ keep: false });

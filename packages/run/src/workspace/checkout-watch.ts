@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { listStashes, readCheckout } from "@squad/git/internal";
 import { someOf } from "../state/views.ts";
 import { toProject, type WorkspaceContext } from "./context.ts";
@@ -6,6 +7,8 @@ import { type Stamps, stampOf } from "./disk.ts";
 import { readSharedGit, type SharedGit, sharedGitChanges } from "./shared-git.ts";
 
 const FRESH_MS = 1000;
+/** How long a look waits for other workers to end, so that one serves them all. */
+const GATHER_MS = 100;
 
 export interface CheckoutSnapshot {
   head: string;
@@ -24,11 +27,11 @@ export class CheckoutWatch {
 
   /** Null if git cannot read the checkout, which is no reason to stop a task. One that was just taken will do. */
   snapshot(): Promise<CheckoutSnapshot | null> {
-    return this.#latest && performance.now() - this.#latest.at < FRESH_MS ? this.#latest.snapshot : this.#takeNew();
+    return this.#takenAfter(performance.now() - FRESH_MS);
   }
 
-  #takeNew(): Promise<CheckoutSnapshot | null> {
-    this.#latest = { at: performance.now(), snapshot: this.#read() };
+  #takenAfter(time: number): Promise<CheckoutSnapshot | null> {
+    if (!this.#latest || this.#latest.at <= time) this.#latest = { at: performance.now(), snapshot: this.#read() };
     return this.#latest.snapshot;
   }
 
@@ -49,9 +52,14 @@ export class CheckoutWatch {
     );
   }
 
-  /** Sentences on what has changed since `before`. Each file and each commit is reported once. */
-  async changesSince(before: CheckoutSnapshot | null, task: string): Promise<string[]> {
-    const after = before && (await this.#takeNew());
+  /**
+   * Sentences on what has changed between `before` and now. Each file and each commit is reported once. The answer is
+   * not needed until `meanwhile` has settled.
+   */
+  async changesSince(before: CheckoutSnapshot | null, task: string, meanwhile: Promise<unknown>): Promise<string[]> {
+    const now = performance.now();
+    await Promise.race([meanwhile.catch(() => {}), sleep(GATHER_MS, null, { ref: false })]);
+    const after = before && (await this.#takenAfter(now));
     if (!before || !after) return [];
     const isNews = (what: string): boolean => !this.#reported.has(what) && Boolean(this.#reported.add(what));
     const files = [...new Set([...before.files.keys(), ...after.files.keys()])]

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { openBranches, type Repository } from "@squad/git";
-import { gitVersionProblem, openSigner, readDiff } from "@squad/git/internal";
+import { deleteMerged, gitVersionProblem, openSigner, readDiff } from "@squad/git/internal";
 import { AgentCheckout } from "./agent-worktree.ts";
 import { Checkout } from "./checkout.ts";
 import { CheckoutWatch } from "./checkout-watch.ts";
@@ -71,12 +71,12 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
       }
     },
 
-    async retire({ id, branch }, merge): Promise<void> {
-      if (await branches.isAncestor(`refs/heads/${branch}`, merge)) {
-        // Git refuses if someone has it checked out, and then it may as well stay.
-        await branches.delete(branch).catch(() => {});
-      } else if (await branches.tipOf(branch)) {
-        warn(`More was written for ${id} after it was merged. That is on the branch ${branch}.`);
+    async retire(tasks, merge): Promise<void> {
+      const names = tasks.map(({ branch }) => branch);
+      const merged = await deleteMerged(branches, names, merge);
+      for (const { id, branch } of tasks) {
+        if (!merged.has(branch) && (await branches.tipOf(branch)))
+          warn(`More was written for ${id} after it was merged. That is on the branch ${branch}.`);
       }
     },
 

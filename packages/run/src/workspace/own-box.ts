@@ -17,7 +17,11 @@ export async function untickOwnBox(
   const changed = new Map(differences.map(({ path, before }) => [path, before]));
   const earlier = new Map<string, Buffer>();
   const wanted = new Set<string>();
-  const after: FileReader = (file) => readPlain(top, toTop(context, file));
+  const present = new Map<string, Buffer | null>();
+  const after: FileReader = (file) => {
+    if (!present.has(file)) present.set(file, readPlain(top, toTop(context, file)));
+    return present.get(file) ?? null;
+  };
   const before: FileReader = (file) => {
     const path = toTop(context, file);
     if (!changed.has(path)) return after(file);

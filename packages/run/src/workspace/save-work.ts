@@ -113,14 +113,14 @@ export async function saveWork(
 
   const problem = await worktree.stage(sorted.toCommit);
   const hadStagedMade = await unstageMade(checkout, holding, problem === null ? [] : sorted.repositories);
-  const first = await worktree.saveIndex(task.branch, message);
+  const first = await worktree.saveIndex(task.branch, message, contents.head);
   let { commit } = first;
   const hasCommitted = first.head !== holding.start;
   // A worker may have abandoned the merge, or reset its branch.
   const mayLackBase = hasCommitted || holding.conflicts.length > 0;
   const base = (mayLackBase && (await mergeBase(context.options.repository, holding.base, commit))) || holding.base;
   let [differences, setAside] = await Promise.all([
-    worktree.differences(base, commit),
+    (base === first.head && first.differences) || worktree.differences(base, commit),
     keepSetAside(checkout, holding, commit),
   ]);
 
@@ -229,8 +229,7 @@ export async function commitIndex(
   message: string,
 ): Promise<string> {
   const commit = await context.branches.commit(await worktree.writeTree({ adding: false }), parents, message);
-  await context.branches.move(branch, from, commit);
-  await worktree.detach(commit);
+  await worktree.leave(branch, from, commit);
   return commit;
 }
 

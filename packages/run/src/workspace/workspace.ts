@@ -170,8 +170,8 @@ export interface Workspace {
   deliver(task: TaskPlace, commit: string): Promise<string>;
   /** For a reviewer or a drafter. The worktree is used again by later calls. */
   withScratch<T>(commit: string, use: (checkout: ScratchCheckout) => Promise<T>, watch?: CommandWatch): Promise<T>;
-  /** Deletes a task's branch if `merge` holds all of it, and else warns. */
-  retire(task: TaskPlace, merge: string): Promise<void>;
+  /** Deletes each task's branch if `merge` holds all of it, and else warns. */
+  retire(tasks: readonly Pick<TaskPlace, "id" | "branch">[], merge: string): Promise<void>;
   /** Commits what a killed run left in its worktrees, and removes them. Call it first, once that run's workers have ended. */
   recover(firstRelease?: FirstReleaseRun): Promise<void>;
   /** Saves what is unsaved and removes the worktrees. False if one is kept, as it holds what no branch does. */

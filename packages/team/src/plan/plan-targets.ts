@@ -33,10 +33,14 @@ export interface AppliedPlan extends Plan {
 
 type Route = ((text: string) => string | null) | undefined;
 
-export async function planTargets(options: TeamOptions, targets: string[], how: PlanOptions): Promise<Plan> {
+/** Gives the plan, and what it was made from. */
+export async function planTargets(
+  options: TeamOptions,
+  targets: string[],
+  how: PlanOptions,
+): Promise<{ plan: Plan; loaded: LoadedTargets }> {
   const [agents, route] = [await lookAtAgents(options), await options.router?.()];
-  return (await options.store.read((reader) => makePlan(options, reader, targets, { ...how, known: agents, route })))
-    .plan;
+  return options.store.read((reader) => makePlan(options, reader, targets, { ...how, known: agents, route }));
 }
 
 /** Plans and saves in one transaction, so that no claim can come between the two. */

@@ -5,7 +5,7 @@ import { someOf } from "@squad/run/internal";
 import { overlapsWith, readClaims } from "../files/claimed-files.ts";
 import { declaredFiles, isListTask } from "../files/project-files.ts";
 import type { TeamOptions } from "../options.ts";
-import { type LoadedTargets, loadTargets } from "../plan/load-targets.ts";
+import type { LoadedTargets } from "../plan/load-targets.ts";
 import { planTargets } from "../plan/plan-targets.ts";
 import { BRANCH_FOLDER, keyOf } from "./names.ts";
 import { RunError } from "./run-error.ts";
@@ -33,12 +33,9 @@ export async function loadRun(
   targets: string[],
   { agents, routesBind }: LoadOptions,
 ): Promise<LoadedRun> {
-  const plan = await planTargets(options, targets, { agents });
+  const { plan, loaded } = await planTargets(options, targets, { agents });
   const route = await options.router?.();
-  const { loaded, claims } = await options.store.read(async (reader) => ({
-    loaded: await loadTargets(options, reader, targets, { all: false }),
-    claims: await readClaims(reader, declaredFiles(options)),
-  }));
+  const claims = await options.store.read((reader) => readClaims(reader, declaredFiles(options)));
   const fromFiles = new Map(loaded.fromFiles.map((task) => [task.id, task]));
   const holds = new Map(
     plan.blockers.map(({ id, waitsFor, onHold }) => [

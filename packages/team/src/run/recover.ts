@@ -46,10 +46,11 @@ export async function recover(setting: RunSetting, stored: StoredRun): Promise<v
   const existing = new Set(await branches.list(before.branch.split("/")[0] as string));
   const tip = await branches.tipOf(before.branch);
   const landed = new Set(merges.flatMap((step) => (step.type === "merged" ? step.tasks.map(({ task }) => task) : [])));
-  for (const task of before.tasks.filter(({ id, state }) => state === "merged" || landed.has(id))) {
-    const place = { ...task, branch: branchOfTask(before, task), stem: join(places.runsFolder, name, task.key) };
-    if (tip && existing.has(place.branch)) await workspace.retire(place, tip);
-  }
+  const merged = before.tasks
+    .filter(({ id, state }) => state === "merged" || landed.has(id))
+    .map((task) => ({ id: task.id, branch: branchOfTask(before, task) }))
+    .filter(({ branch }) => existing.has(branch));
+  if (tip) await workspace.retire(merged, tip);
   const data = { ...dataOf(stored), open: !(await workspace.close()) };
   await Change.run(team, async (change) => {
     const run = await readRun(change.writer, name);
