@@ -1,3 +1,4 @@
+import { some } from "@squad/words";
 import type { Cause } from "./events.ts";
 import { type RunState, type RunStatus, type TaskProgress, taskOf } from "./state.ts";
 
@@ -61,6 +62,5 @@ export function whyUnmerged(run: RunState, task: TaskProgress): { cause: Cause; 
 }
 
 export function someOf(names: readonly string[]): string {
-  const more = names.length - MOST_NAMED;
-  return names.slice(0, MOST_NAMED).join(", ") + (more > 0 ? ` and ${more} more` : "");
+  return some(names, MOST_NAMED);
 }
