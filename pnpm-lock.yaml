@@ -784,6 +784,9 @@ importers:
       '@squad/processes':
         specifier: workspace:^
         version: link:../processes
+      '@squad/words':
+        specifier: workspace:^
+        version: link:../words
       picomatch:
         specifier: ^4.0.7
         version: 4.0.7
