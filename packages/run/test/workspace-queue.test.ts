@@ -164,3 +164,40 @@ test("a filter finds its keys where git-crypt keeps them", async () => {
   const { commit } = await attempt(task("a"), (folder) => folder.write("secret", `${folder.read("secret")} more`));
   expect(project.git("show", `${commit}:secret`)).toBe("uhfu zber");
 });
+
+const lines = (first: string, last: string) => `${first}\n2\n3\n4\n${last}\n`;
+
+test.each([
+  ["merge=ours", "merge.ours.driver", "true"],
+  ["merge=theirs", "merge.theirs.driver", "cp %B %A"],
+  ["", "pull.twohead", "ours"],
+])("no change is dropped by a merge, with %j and %s", async (attribute, key, value) => {
+  const files = { ".gitattributes": `* ${attribute}\n`, text: lines("1", "5"), binary: "\0" };
+  const { project, task, attempt, land } = await tempWorkspace(files, {}, (fresh) => fresh.git("config", key, value));
+  const a = await attempt(task("a"), { text: lines("a", "5"), binary: "\0a" });
+  const b = await attempt(task("b"), { text: lines("1", "b"), b: "b" });
+  const c = await attempt(task("c"), { text: lines("c", "5"), binary: "\0c" });
+  expect([await land("a", a.commit), await land("b", b.commit)]).toEqual([[], []]);
+  expect(project.git("show", "squad/r:text", "squad/r:b")).toBe(`${lines("a", "b")}b`);
+  expect(await land("c", c.commit)).toEqual([{ task: "c", files: ["binary", "text"], after: null }]);
+  const again = await attempt(task("c"), {});
+  expect(again.began).toMatchObject({ conflicts: ["binary", "text"], unmarked: ["binary"] });
+  expect(again.folder.read("text")).toMatch(/^<{7} HEAD\nc\n={7}\na\n>{7} /);
+});
+
+test("a merge driver that takes in both sides is used", async () => {
+  const { project, task, attempt, land } = await tempWorkspace({ ".gitattributes": "list merge=sorted\n", list: "" });
+  project.git("config", "merge.sorted.driver", "sort -u -o %A %A %B");
+  const [b, a] = [await attempt(task("b"), { list: "b\n" }), await attempt(task("a"), { list: "a\n" })];
+  expect([await land("b", b.commit), await land("a", a.commit)]).toEqual([[], []]);
+  expect(project.git("show", "squad/r:list")).toBe("a\nb\n");
+});
+
+test("of tasks that are retired together, one with more than was merged keeps its branch", async () => {
+  const { project, workspace, task, attempt, land, tip, warnings } = await tempWorkspace();
+  for (const id of ["a", "b", "c"]) await land(id, (await attempt(task(id), { [id]: id })).commit);
+  await attempt(task("b"), { b: "more" });
+  await workspace.retire([task("a"), task("b"), task("c"), task("never-begun")], tip());
+  expect(project.git("branch", "--format=%(refname:short)")).toBe("main\nsquad/r\nsquad/r--b\n");
+  expect(warnings).toEqual([expect.stringContaining("More was written for b")]);
+});
