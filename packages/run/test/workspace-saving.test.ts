@@ -251,3 +251,43 @@ test("what is written in a submodule is an obstacle, also where there is no .git
     files: ["sub"],
   });
 });
+
+test("a link that leads out by way of other links is not committed, and one that stays inside is", async () => {
+  const { task, attempt } = await tempWorkspace({ "deep/er/file": "" }, {}, (project) => {
+    symlinkSync(project.root, project.path("tracked"));
+  });
+  const inside = { here: ".", "deep/top": "..", down: "deep/er", back: "down/../..", loop: "loop", missing: "no/such" };
+  const outward = { chained: "up", through: "tracked/README.md", up: "here/..", "deep/above": "top/../missing" };
+  const { changed, notes } = await attempt(task("a"), (folder) => {
+    for (const [path, target] of Object.entries({ ...inside, ...outward })) symlinkSync(target, folder.path(path));
+  });
+  expect(changed).toEqual(Object.keys(inside).sort());
+  expect(notes.map((note) => /^The link (\S+) is not committed/.exec(note)?.[1])).toEqual(Object.keys(outward).sort());
+});
+
+test("a file that is hidden from git after a save is still seen, and so is a new folder that is made read-only", async () => {
+  const { task, attempt, kept } = await tempWorkspace();
+  const first = await attempt(task("a"), { "new/a": "a" });
+  chmodSync(first.folder.path("new"), 0o555);
+  const { folder, changed } = await attempt(task("b"), { b: "b" });
+  folder.git("update-index", "--assume-unchanged", "README.md");
+  folder.write("README.md", "late");
+  await attempt(task("c"), {});
+  expect([changed, kept.read("b.late/README.md")]).toEqual([["b"], "late"]);
+});
+
+test("a cherry-pick that a worker leaves open is saved, and is over for the next attempt", async () => {
+  const { task, attempt } = await tempWorkspace();
+  const other = await attempt(task("other"), { "README.md": "other\n" });
+  const { obstacle, changed } = await attempt(task("a"), (folder) => {
+    folder.write("README.md", "mine\n");
+    folder.commit();
+    expect(() => folder.git("cherry-pick", other.commit)).toThrow();
+    folder.write("README.md", "both\n");
+  });
+  expect([obstacle, changed]).toEqual([null, ["README.md"]]);
+  await attempt(task("a"), (folder) => {
+    expect(folder.read("README.md")).toBe("both\n");
+    expect(() => folder.git("rev-parse", "--verify", "CHERRY_PICK_HEAD")).toThrow();
+  });
+});

@@ -9,7 +9,7 @@ import {
   type Stats,
 } from "node:fs";
 import { copyFile, link, mkdir, rm, symlink } from "node:fs/promises";
-import { dirname, isAbsolute, join, resolve } from "node:path";
+import { dirname, isAbsolute, join, sep } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 import { foldersAbove, projectPath } from "@squad/paths";
 import { copyGarbled, garbledStamp, isGarbled } from "./raw-names.ts";
@@ -18,6 +18,8 @@ import { copyGarbled, garbledStamp, isGarbled } from "./raw-names.ts";
 export type Stamps = Map<string, string>;
 
 const ABSENT = "absent";
+/** No system follows more on the way to one file. */
+const MOST_LINKS = 64;
 
 /** Never follows a link at the end of the path. */
 export function statOf(path: string): Stats | undefined {
@@ -117,10 +119,29 @@ export async function copyAcross(from: string, to: string, path: string, { share
   else await (shares ? link(source, target).catch(copy) : copy());
 }
 
-/** Where a link leads, if that is out of `top`. An absolute one always counts, as it outlives the worktree. */
+/**
+ * A link's target, if following it leads out of `top`, by way of other links too. An absolute one always counts, as it
+ * outlives the worktree.
+ */
 export function outwardTarget(top: string, path: string): string | null {
   const link = join(top, path);
-  if (!statOf(link)?.isSymbolicLink()) return null;
-  const target = readlinkSync(link);
-  return isAbsolute(target) || projectPath(top, resolve(dirname(link), target)) === null ? target : null;
+  return statOf(link)?.isSymbolicLink() && leadsOut(top, path) ? readlinkSync(link) : null;
+}
+
+/** Follows a path name by name as the system does, except that it need not exist. */
+function leadsOut(top: string, path: string): boolean {
+  const [reached, ahead] = [[] as string[], path.split("/")];
+  for (let links = 0, name = ahead.shift(); name !== undefined && links < MOST_LINKS; name = ahead.shift()) {
+    const here = join(top, ...reached, name);
+    if (name === "..") {
+      if (reached.pop() === undefined) return true;
+    } else if (name === "" || name === ".") continue;
+    else if (statOf(here)?.isSymbolicLink()) {
+      const target = readlinkSync(here);
+      if (isAbsolute(target)) return true;
+      ahead.unshift(...target.replaceAll(sep, "/").split("/"));
+      links++;
+    } else reached.push(name);
+  }
+  return false;
 }
