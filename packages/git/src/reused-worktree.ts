@@ -3,6 +3,7 @@ import { cpSync, existsSync, lstatSync, readFileSync, rmSync, writeFileSync } fr
 import { join, resolve } from "node:path";
 import { folderOf } from "@squad/paths";
 import { refOf } from "./branches.ts";
+import { ignoredInSubmodules } from "./ignored-in-submodules.ts";
 import { fields, runGit } from "./run-git.ts";
 import { parseStatus, STATUS, type Status } from "./status-entries.ts";
 import { Worktree } from "./worktree.ts";
@@ -17,7 +18,7 @@ export interface Survey {
   staged: string[];
   /** A path that ends in `/` is a repository of its own. */
   untracked: string[];
-  /** A path that ends in `/` is a whole folder. */
+  /** In submodules too. A path that ends in `/` is a whole folder. */
   ignored: string[];
   /** Files that a sparse checkout has left out. */
   skipped: string[];
@@ -113,7 +114,7 @@ export class ReusedWorktree extends Worktree {
       modified: [],
       staged: [],
       untracked: [],
-      ignored: [],
+      ignored: await ignoredInSubmodules(this.top, submodules, this.branches.settings),
       skipped: [...skipped],
       submodules,
       isComplete,
