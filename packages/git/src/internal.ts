@@ -4,7 +4,7 @@ export { commitFiles } from "./commit-files.ts";
 export { independentCommits, mergeBase, readDiff } from "./commits.ts";
 export { deleteMerged } from "./delete-merged.ts";
 export { formerNames, listCommits, readCommits } from "./history.ts";
-export { currentBranch, listBranchRefs, readRemotes } from "./refs.ts";
+export { currentBranch, listBranchRefs, readBranchTips, readRemotes } from "./refs.ts";
 export { GitRemote, type RefUpdate } from "./remote.ts";
 export {
   folderAt,
@@ -17,7 +17,7 @@ export {
   startAfresh,
 } from "./renamed-projects.ts";
 export { type Difference, linkedGitFolder, ReusedWorktree, type Survey } from "./reused-worktree.ts";
-export { readBranchFiles, readSettings } from "./shared-files.ts";
+export { readSettings } from "./settings.ts";
 export { openSigner, type Signer } from "./signer.ts";
 export { listStashes } from "./stashes.ts";
 export { readUncommittedDiff } from "./uncommitted-diff.ts";

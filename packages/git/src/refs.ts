@@ -19,6 +19,12 @@ export async function listBranchRefs({ folder }: Repository, containing?: string
   });
 }
 
+/** Each local branch's commit, by its short name. */
+export async function readBranchTips({ folder }: Repository): Promise<Map<string, string>> {
+  const listed = await runGit(folder, ["for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads"]);
+  return new Map(Array.from(listed.matchAll(/(.+) (\w+)/g), ([, name = "", commit = ""]) => [name, commit]));
+}
+
 /** Null if `HEAD` is detached. */
 export async function currentBranch({ folder }: Repository): Promise<string | null> {
   return (await askGit(folder, ["symbolic-ref", "--quiet", "HEAD"]))?.replace("refs/heads/", "") ?? null;

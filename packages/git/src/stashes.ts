@@ -7,7 +7,7 @@ export interface Stash {
   commit: string;
   /** The commit that was checked out. */
   parent: string;
-  /** The branch that was checked out, if its message says so. */
+  /** The branch that was checked out, if its message says so. Older versions of git give only what follows its last `/`. */
   branch: string | null;
 }
 

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { TestProject, tempProject } from "#testing";
 import { tempWorkspace } from "./temp-workspace.ts";
@@ -101,25 +102,35 @@ test("nothing lands on a run's branch that someone has moved, and the error says
   await expect(queue.land(base, commit)).rejects.toThrow(`git update-ref refs/heads/squad/r ${base}`);
 });
 
-test("a worker's changes to what all worktrees share are named once, with what was there before", async () => {
-  const { project, task, attempt } = await tempWorkspace();
-  project.git("config", "user.signingKey", "mine");
-  const unmerged = project.git("commit-tree", "-m", "idea", "-p", "HEAD", "HEAD^{tree}").trim();
-  project.git("branch", "ideas/packed", unmerged);
-  project.git("pack-refs", "--all");
-  project.git("branch", "merged");
-  const { notes } = await attempt(task("a"), (folder) => {
-    folder.git("config", "user.signingKey", "theirs");
-    folder.git("config", "branch.main.description", "routine");
-    folder.git("branch", "-D", "ideas/packed", "merged");
-    project.write(".git/hooks/pre-commit", "exit 1");
-  });
-  expect(notes).toEqual([
-    expect.stringContaining(": user.signingKey (it was mine), .git/hooks/pre-commit."),
-    expect.stringContaining(`git branch ideas/packed ${unmerged}`),
-  ]);
-  expect((await attempt(task("b"), {})).notes).toEqual([]);
-});
+test.for(["files", "reftable"])(
+  "changes to what all worktrees share are named once, with refs in %s",
+  async (format, { skip }) => {
+    const { project, task, attempt } = await tempWorkspace({}, {}, (empty) => {
+      if (format === "files") return;
+      empty.remove(".git");
+      skip(
+        spawnSync("git", ["init", "-b", "main", `--ref-format=${format}`, empty.root]).status !== 0,
+        "git is too old",
+      );
+    });
+    project.git("config", "user.signingKey", "mine");
+    const unmerged = project.git("commit-tree", "-m", "idea", "-p", "HEAD", "HEAD^{tree}").trim();
+    project.git("branch", "ideas/packed", unmerged);
+    project.git("pack-refs", "--all");
+    project.git("branch", "merged");
+    const { notes } = await attempt(task("a"), (folder) => {
+      folder.git("config", "user.signingKey", "theirs");
+      folder.git("config", "branch.main.description", "routine");
+      folder.git("branch", "-D", "ideas/packed", "merged");
+      project.write(".git/hooks/pre-commit", "exit 1");
+    });
+    expect(notes).toEqual([
+      expect.stringContaining(": user.signingkey (it was mine), .git/hooks/pre-commit."),
+      expect.stringContaining(`git branch ideas/packed ${unmerged}`),
+    ]);
+    expect((await attempt(task("b"), {})).notes).toEqual([]);
+  },
+);
 
 test.each([
   ["a stash", "git stash -q"],
@@ -139,6 +150,29 @@ test.each([
   });
   await workspace.close();
   expect([folder.has("sub/a"), warnings]).toEqual([true, [expect.stringContaining("on no branch: sub")]]);
+});
+
+test("what a worker writes and a submodule ignores is copied, and what setup wrote there is not", async () => {
+  const local = "protocol.file.allow=always";
+  const [library, inner] = [tempProject({ ".gitignore": "*.env\ndata/\n" }), tempProject({ ".gitignore": "*.key\n" })];
+  inner.commit();
+  library.git("-c", local, "submodule", "add", "-q", inner.root, "inner");
+  library.commit();
+  const { workspace, task, attempt, kept, warnings } = await tempWorkspace(
+    {},
+    { setup: `git -c ${local} submodule update --init --recursive && echo made > sub/setup.env` },
+    (project) => project.git("-c", local, "submodule", "add", "-q", library.root, "sub"),
+  );
+  const written = { "sub/data/rows": "rows", "sub/inner/a.key": "key", "sub/my.env": "mine" };
+  const { ignored, obstacle } = await attempt(task("a", ["sub/my.env"]), written);
+  expect([ignored, obstacle]).toEqual([["sub/my.env"], null]);
+  const next = await attempt(task("b"), {});
+  expect([next.wrote, next.folder.has("sub/my.env"), next.folder.has("sub/setup.env")]).toEqual([false, false, true]);
+  expect([await workspace.close(), warnings]).toEqual([true, []]);
+  expect(Object.keys(kept.snapshot("a.ignored")).sort()).toEqual(
+    Object.keys(written).map((path) => `a.ignored/${path}`),
+  );
+  for (const [path, text] of Object.entries(written)) expect(kept.read(`a.ignored/${path}`)).toBe(text);
 });
 
 test("a run's branch that someone has moved is named at the end, though nothing tried to land", async () => {

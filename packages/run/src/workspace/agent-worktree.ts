@@ -64,11 +64,7 @@ export class AgentCheckout implements AgentWorktree {
     const holdsUnsaved = holdsTask && Boolean(this.#lastSave?.unsaved.length);
     let earlier = own;
     let position: Position;
-    if (
-      holdsTask &&
-      previous &&
-      (holdsUnsaved || (await containAll(checkout, [previous.base, own.commit], heads)))
-    ) {
+    if (holdsTask && previous && (holdsUnsaved || (await containAll(checkout, [previous.base, own.commit], heads)))) {
       await worktree.attach(task.branch);
       position = { base: previous.base, start: own.commit, conflicts: [], hasMoved: false };
       if (!holdsUnsaved) await checkout.hold(null);

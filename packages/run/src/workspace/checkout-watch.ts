@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { listStashes, readCheckout } from "@squad/git/internal";
+import { nameOf } from "@squad/paths";
 import { someOf } from "../state/views.ts";
 import { toProject, type WorkspaceContext } from "./context.ts";
 import { type Stamps, stampOf } from "./disk.ts";
@@ -15,12 +16,14 @@ export interface CheckoutSnapshot {
   files: Stamps;
   /** The commits in the stash, but for those of the run's workers. */
   stashes: string[];
-  shared: SharedGit;
+  /** Null if git cannot read that. */
+  shared: SharedGit | null;
 }
 
 /** Notices changes to the user's own checkout, which an agent that uses its full path makes by mistake. */
 export class CheckoutWatch {
   readonly #reported = new Set<string>();
+  #shared: SharedGit | null = null;
   #latest: { at: number; snapshot: Promise<CheckoutSnapshot | null> } | undefined;
 
   constructor(private readonly context: WorkspaceContext) {}
@@ -37,16 +40,19 @@ export class CheckoutWatch {
 
   async #read(): Promise<CheckoutSnapshot | null> {
     const { checkout, options } = this.context;
-    const shared = readSharedGit(options.repository);
-    const [state, stashes] = await Promise.all([
+    const [state, stashes, shared] = await Promise.all([
       readCheckout(options.repository).catch(() => null),
       listStashes(options.repository).catch(() => []),
+      readSharedGit(options.repository, this.#shared).catch(() => null),
     ]);
+    this.#shared = shared;
     return (
       state && {
         shared,
         head: state.head,
-        stashes: stashes.filter(({ branch }) => !branch?.includes(`/${options.run}--`)).map(({ commit }) => commit),
+        stashes: stashes
+          .filter(({ branch }) => !nameOf(branch ?? "").startsWith(`${options.run}--`))
+          .map(({ commit }) => commit),
         files: new Map(state.uncommitted.map((path) => [path, stampOf(join(checkout, path))])),
       }
     );
@@ -77,10 +83,11 @@ export class CheckoutWatch {
           `An entry left your stash while ${task} was being done. If an agent took it, put it back: git stash store ${commit}`,
       );
     const { repository } = this.context.options;
-    const others = [
-      ...unstashed,
-      ...(await sharedGitChanges(repository, before.shared, after.shared, { task, isNews })),
-    ];
+    const shared =
+      before.shared &&
+      after.shared &&
+      (await sharedGitChanges(repository, before.shared, after.shared, { task, isNews }));
+    const others = [...unstashed, ...(shared ?? [])];
     if (what.length === 0) return others;
     const advice = "If an agent did that, the change is not on the run's branch.";
     return [`Your checkout changed while ${task} was being done: ${what.join("; ")}. ${advice}`, ...others];

@@ -1,4 +1,5 @@
 import { independentCommits, listStashes } from "@squad/git/internal";
+import { nameOf } from "@squad/paths";
 import type { Checkout } from "./checkout.ts";
 import type { Holding } from "./worktree-record.ts";
 
@@ -19,7 +20,7 @@ export async function keepSetAside(
   const [moves, stashes] = await Promise.all([worktree.movesOfHead(), listStashes(branches.repository)]);
   const made = new Set(moves.filter(({ how }) => MAKES_COMMIT.test(how)).map(({ commit }) => commit));
   const stashed = stashes
-    .filter(({ branch, parent }) => branch === task.branch || made.has(parent))
+    .filter(({ branch, parent }) => branch === task.branch || branch === nameOf(task.branch) || made.has(parent))
     .map(({ commit }) => commit);
   // What was amended, or has the very files that were saved, lives on.
   const livesOn = new Set(

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Repository } from "@squad/git";
-import { listBranchRefs, readBranchFiles, readSettings } from "@squad/git/internal";
+import { listBranchRefs, readBranchTips, readSettings } from "@squad/git/internal";
 import { someOf } from "../state/views.ts";
 import { namesIn, type Stamps, stampOf } from "./disk.ts";
 
@@ -10,18 +10,28 @@ const ROUTINE_SETTING = /^(branch|submodule|lfs)\./;
 /** What a command in any worktree can change for the user's checkout too. */
 export interface SharedGit {
   settings: Map<string, string>;
+  /** Of the file that `settings` are from. */
+  settingsStamp: string;
+  /** But for those of runs. */
   branches: Map<string, string>;
   /** The hooks and the repository's own rules, by their paths in the git folder. */
   files: Stamps;
 }
 
-export function readSharedGit(repository: Repository): SharedGit {
+/** The settings of `earlier` are used again if their file has not changed. */
+export async function readSharedGit(repository: Repository, earlier: SharedGit | null): Promise<SharedGit> {
   const { commonDir } = repository;
   const hooks = namesIn(join(commonDir, "hooks")).filter((name) => !name.endsWith(".sample"));
   const files = ["info/exclude", "info/attributes", ...hooks.map((name) => `hooks/${name}`)];
+  const settingsStamp = stampOf(join(commonDir, "config"));
+  const [settings, branches] = await Promise.all([
+    earlier?.settingsStamp === settingsStamp ? earlier.settings : readSettings(repository),
+    readBranchTips(repository),
+  ]);
   return {
-    settings: readSettings(repository),
-    branches: readBranchFiles(repository, "squad"),
+    settings,
+    settingsStamp,
+    branches: new Map([...branches].filter(([name]) => !name.startsWith("squad/"))),
     files: new Map(files.map((path) => [path, stampOf(join(commonDir, path))])),
   };
 }
