@@ -130,6 +130,11 @@ export class ReusedWorktree extends Worktree {
     return survey;
   }
 
+  /** Does a part of the next survey now, which holds until the index changes. Others may use git meanwhile. */
+  async listAhead(): Promise<void> {
+    await this.#list().catch(() => {});
+  }
+
   /** Ends git's overlooking of these files. */
   async notice(paths: readonly string[]): Promise<void> {
     for (const flag of paths.length > 0 ? ["--no-assume-unchanged", "--no-skip-worktree"] : [])

@@ -45,6 +45,8 @@ export interface AttemptWatch {
   /** Null when the worker begins. */
   onActivity(activity: WorkActivity | null): void;
   onSession(session: string): void;
+  /** The worker has ended, and its work is about to be saved. */
+  onWorked?(): void;
   /** The last line that was printed. */
   onLine(line: string): void;
 }
@@ -112,6 +114,7 @@ export async function performAttempt(
           onActivity: watch.onActivity,
           onSession: watch.onSession,
         });
+  watch.onWorked?.();
   const message = `${subjectOf(task.title)}\n\nTask ${task.id}, by ${agent}`;
   let saved = await worktree.save({ message, ownBox: tools.ownBox });
   const { ignored, notes } = saved;

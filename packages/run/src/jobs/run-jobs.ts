@@ -49,6 +49,8 @@ export class RunJobs {
   readonly #retiring = new Map<string, Promise<void>>();
   /** Those of them that still wait, with the newest merge. */
   #toRetire: { tasks: TaskPlace[]; merge: string; done: Promise<void> } | null = null;
+  /** The tasks whose work is being saved. */
+  readonly #saving = new Set<string>();
   readonly #ending = new AbortController();
 
   constructor(private readonly options: RunJobsOptions) {}
@@ -87,8 +89,8 @@ export class RunJobs {
     const { units, commits } = run.batch as QueueBatch;
     const members = tasks(units.flat());
     if (job.kind === "stack") {
-      const isPreparing = (): boolean => control.current().tasks.some(({ preparing }) => preparing);
-      for (const until = Date.now() + GIVE_WAY_MS; isPreparing() && Date.now() < until; ) await sleep(20);
+      const until = Date.now() + GIVE_WAY_MS;
+      while (this.#hasAgentBetweenTasks(control.current()) && Date.now() < until) await sleep(20);
       return { kind: "stack", ...(await this.#stack(run, members)) };
     }
     const top = commits.at(-1) as string;
@@ -98,6 +100,10 @@ export class RunJobs {
     await this.options.onLanded?.(top);
     this.#retire(run, members, top);
     return { kind: "land" };
+  }
+
+  #hasAgentBetweenTasks({ tasks }: RunState): boolean {
+    return tasks.some(({ preparing, state }) => preparing || (state === "waiting" && this.#saving.size > 0));
   }
 
   async #attempt(run: RunState, task: TaskProgress, agent: string, control: JobControl): Promise<AttemptResult> {
@@ -119,12 +125,14 @@ export class RunJobs {
         rivals: () => rivalsOf(control.current(), taskOf(control.current(), id) as TaskProgress),
         onActivity: activity.onActivity,
         onSession: (named) => control.report({ type: "session", task: id, session: named }),
+        onWorked: () => this.#saving.add(id),
         onLine(line): void {
           activity.onLine(line);
           onLine?.(id, agent, line);
         },
       });
     } finally {
+      this.#saving.delete(id);
       activity.end();
     }
   }

@@ -15,6 +15,9 @@ import { commitIndex, readContents, type Save, saveWork, snapshotWork, sortConte
 import type { AgentWorktree, Beginning, CommandWatch, SavedWork, SaveOptions, TaskPlace } from "./workspace.ts";
 import type { Holding } from "./worktree-record.ts";
 
+/** By then, other agents that began at the same time are at work too. */
+const LIST_AFTER_MS = 1000;
+
 /** An agent's worktree. Its record always says whether it may hold what no branch does. */
 export class AgentCheckout implements AgentWorktree {
   #checkout: Checkout;
@@ -23,6 +26,7 @@ export class AgentCheckout implements AgentWorktree {
   /** The present task's files that no commit holds. */
   #loose = new Set<string>();
   #userCheckout: CheckoutSnapshot | null = null;
+  #listTimer: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly context: WorkspaceContext,
@@ -67,10 +71,10 @@ export class AgentCheckout implements AgentWorktree {
     if (holdsTask && previous && (holdsUnsaved || (await containAll(checkout, [previous.base, own.commit], heads)))) {
       await worktree.attach(task.branch);
       position = { base: previous.base, start: own.commit, conflicts: [], hasMoved: false };
-      if (!holdsUnsaved) await checkout.hold(null);
+      if (!holdsUnsaved) checkout.hold(null);
     } else {
       // A merge that is cut short leaves files half written, which must not be taken for work.
-      if (previous) await checkout.hold(null);
+      if (previous) checkout.hold(null);
       if (!holdsTask) this.#loose = new Set();
       if (contents) await preparation.sweep(contents, holdsTask ? ignoredAmong(contents) : undefined);
       const base = await joinCommits(checkout, heads);
@@ -100,13 +104,14 @@ export class AgentCheckout implements AgentWorktree {
     // A conflict that install has written over, as npm does with its lockfile, is still the worker's to resolve.
     for (const path of open) preparation.made.delete(path);
     const continues = earlier !== null;
-    await checkout.handOver({
+    checkout.handOver({
       ...{ task: { ...task, files: [...task.files] }, base, start, continues, unmarked },
       conflicts: open.map((path) => [path, stampOf(join(top, path))]),
       saved: setupFailure ? start : null,
     });
     this.#lastSave = null;
     this.#userCheckout = await userCheckout;
+    if (!setupFailure) this.#listTimer = setTimeout(() => worktree.listAhead(), LIST_AFTER_MS).unref();
     return {
       kind: "ready",
       continues,
@@ -150,7 +155,7 @@ export class AgentCheckout implements AgentWorktree {
     await worktree.restore(refused.flatMap(({ path, before }) => (before === null ? [] : path)));
     const message = withOpenConflicts(`Put back what is not ${task.id}'s to change`, stillOpen(checkout, holding));
     const commit = await commitIndex(checkout, task.branch, last.work.commit, [last.work.commit], message);
-    await checkout.hold({ ...holding, saved: commit });
+    checkout.hold({ ...holding, saved: commit });
     const differences = await worktree.differences(last.work.base, commit);
     const work = { ...last.work, commit, changed: this.#inProject(differences.map(({ path }) => path)), notes: [] };
     this.#lastSave = { ...last, differences, work };
@@ -163,6 +168,7 @@ export class AgentCheckout implements AgentWorktree {
   }
 
   async #save(holding: Holding, options: SaveOptions): Promise<Save> {
+    clearTimeout(this.#listTimer);
     const saved = await saveWork(
       this.#checkout,
       { ...holding, start: holding.saved ?? holding.start },
@@ -171,7 +177,7 @@ export class AgentCheckout implements AgentWorktree {
     );
     this.#lastSave = saved;
     this.#loose = new Set(saved.loose);
-    await this.#checkout.hold({ ...holding, saved: saved.work.commit });
+    this.#checkout.hold({ ...holding, saved: saved.work.commit });
     return saved;
   }
 

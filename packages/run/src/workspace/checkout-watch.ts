@@ -9,7 +9,7 @@ import { readSharedGit, type SharedGit, sharedGitChanges } from "./shared-git.ts
 
 const FRESH_MS = 1000;
 /** How long a look waits for other workers to end, so that one serves them all. */
-const GATHER_MS = 100;
+const GATHER_MS = 20;
 
 export interface CheckoutSnapshot {
   head: string;

@@ -64,20 +64,20 @@ export class Checkout {
         `Worktrees cannot be made in ${parent}. ${fix}\n${messageOf(error)}`,
       );
     }
-    await this.record.write(this.top, null);
+    this.record.write(this.top, null);
     if (projectPath(this.context.checkout, parent)) makeIgnoredFolder(parent);
     await this.worktree.add(at);
     await this.worktree.shareKeys();
   }
 
   /** Call before a worker gets the folder. */
-  async handOver(holding: Holding): Promise<void> {
-    await this.record.writeMade(this.preparation.stored);
-    await this.hold(holding);
+  handOver(holding: Holding): void {
+    this.record.writeMade(this.preparation.stored);
+    this.hold(holding);
   }
 
-  async hold(holding: Holding | null): Promise<void> {
-    await this.record.write(this.top, holding);
+  hold(holding: Holding | null): void {
+    this.record.write(this.top, holding);
     this.holding = holding;
   }
 
@@ -123,7 +123,7 @@ export class Checkout {
 
   /** Deletes it, whatever it holds. */
   async discard(): Promise<void> {
-    if (this.holding) await this.hold(null);
+    if (this.holding) this.hold(null);
     if (statOf(this.top) && !this.isForeign) await remove(this.top);
     await this.worktree.unregister();
     this.record.delete();

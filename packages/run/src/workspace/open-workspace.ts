@@ -147,6 +147,6 @@ async function adopt(context: WorkspaceContext, { branch, base, own, tasks }: Fi
     const start = (await branches.tipOf(task.branch)) ?? base;
     const holding = { task: { ...task, files: [...task.files] }, base, start, continues: true };
     const holdsWork = state === "working" && existsSync(worktree);
-    await checkout.hold(holdsWork ? { ...holding, conflicts: [], unmarked: [], saved: null } : null);
+    checkout.hold(holdsWork ? { ...holding, conflicts: [], unmarked: [], saved: null } : null);
   }
 }

@@ -17,11 +17,8 @@ export async function untickOwnBox(
   const changed = new Map(differences.map(({ path, before }) => [path, before]));
   const earlier = new Map<string, Buffer>();
   const wanted = new Set<string>();
-  const present = new Map<string, Buffer | null>();
-  const after: FileReader = (file) => {
-    if (!present.has(file)) present.set(file, readPlain(top, toTop(context, file)));
-    return present.get(file) ?? null;
-  };
+  const isChanged = (file: string): boolean => changed.has(toTop(context, file));
+  const after: FileReader = (file) => readPlain(top, toTop(context, file));
   const before: FileReader = (file) => {
     const path = toTop(context, file);
     if (!changed.has(path)) return after(file);
@@ -29,15 +26,13 @@ export async function untickOwnBox(
     return earlier.get(path) ?? null;
   };
   // Readers cannot wait for git, so each round fetches the earlier versions that the one before asked for.
-  let edits = ownBox(before, after);
+  let edits = ownBox(before, after, isChanged);
   while (wanted.size > 0) {
     for (const path of wanted) earlier.set(path, await worktree.readFile(base, path));
     wanted.clear();
-    edits = ownBox(before, after);
+    edits = ownBox(before, after, isChanged);
   }
-  const due = edits.filter(
-    ({ path, bytes }) => changed.has(toTop(context, path)) && after(path)?.equals(bytes) === false,
-  );
+  const due = edits.filter(({ path, bytes }) => isChanged(path) && after(path)?.equals(bytes) === false);
   for (const { path, bytes } of due) writeFileSync(join(top, toTop(context, path)), bytes);
   await worktree.stage(due.map(({ path }) => toTop(context, path)));
   return due.length > 0;

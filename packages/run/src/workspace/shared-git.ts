@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Repository } from "@squad/git";
 import { listBranchRefs, readBranchTips, readSettings } from "@squad/git/internal";
 import { someOf } from "../state/views.ts";
-import { namesIn, type Stamps, stampOf } from "./disk.ts";
+import { namesIn, readPlain, type Stamps, stampOf } from "./disk.ts";
 
 // What git and editors write in passing.
 const ROUTINE_SETTING = /^(branch|submodule|lfs)\./;
@@ -10,8 +10,8 @@ const ROUTINE_SETTING = /^(branch|submodule|lfs)\./;
 /** What a command in any worktree can change for the user's checkout too. */
 export interface SharedGit {
   settings: Map<string, string>;
-  /** Of the file that `settings` are from. */
-  settingsStamp: string;
+  /** The file that `settings` are from. Its time says nothing, as git writes it whenever a branch is deleted. */
+  settingsFile: Buffer | null;
   /** But for those of runs. */
   branches: Map<string, string>;
   /** The hooks and the repository's own rules, by their paths in the git folder. */
@@ -23,14 +23,14 @@ export async function readSharedGit(repository: Repository, earlier: SharedGit |
   const { commonDir } = repository;
   const hooks = namesIn(join(commonDir, "hooks")).filter((name) => !name.endsWith(".sample"));
   const files = ["info/exclude", "info/attributes", ...hooks.map((name) => `hooks/${name}`)];
-  const settingsStamp = stampOf(join(commonDir, "config"));
+  const settingsFile = readPlain(commonDir, "config");
   const [settings, branches] = await Promise.all([
-    earlier?.settingsStamp === settingsStamp ? earlier.settings : readSettings(repository),
+    settingsFile && earlier?.settingsFile?.equals(settingsFile) ? earlier.settings : readSettings(repository),
     readBranchTips(repository),
   ]);
   return {
     settings,
-    settingsStamp,
+    settingsFile,
     branches: new Map([...branches].filter(([name]) => !name.startsWith("squad/"))),
     files: new Map(files.map((path) => [path, stampOf(join(commonDir, path))])),
   };

@@ -63,7 +63,7 @@ export interface FileContent {
 export interface SaveOptions {
   message: string;
   /** Gives the edits that take back a worker's tick of its own box. It may be called more than once. */
-  ownBox?: ((before: FileReader, after: FileReader) => FileContent[]) | undefined;
+  ownBox?: ((before: FileReader, after: FileReader, isChanged: (file: string) => boolean) => FileContent[]) | undefined;
 }
 
 /** Why saved work cannot merge as it is. `unmarked` is a conflict with no markers, in a file not written since. */

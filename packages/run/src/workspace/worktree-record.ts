@@ -66,15 +66,15 @@ export class WorktreeRecord {
     return existsSync(this.#file("made.json")) ? this.#read("made.json", Made) : { stamps: [], entries: [] };
   }
 
-  async write(top: string, held: Holding | null): Promise<void> {
+  write(top: string, held: Holding | null): void {
     const holding = held && { ...held, task: { ...held.task, stem: relative(this.runFolder, held.task.stem) } };
     // Only this step must outlast a power cut: without it, work could be taken for disposable.
     const fsync = holding?.saved === null;
-    await this.#write("json", { top, relativeTop: relative(this.runFolder, top), holding }, fsync);
+    this.#write("json", { top, relativeTop: relative(this.runFolder, top), holding }, fsync);
   }
 
-  async writeMade(made: Made): Promise<void> {
-    if (made.stamps.length > 0) await this.#write("made.json", made, true);
+  writeMade(made: Made): void {
+    if (made.stamps.length > 0) this.#write("made.json", made, true);
     else rmSync(this.#file("made.json"), { force: true });
   }
 
@@ -90,11 +90,11 @@ export class WorktreeRecord {
     return join(this.#folder, `${this.name}.${ending}`);
   }
 
-  async #write(ending: string, data: object, fsync: boolean): Promise<void> {
+  /** In one go: each step of a write in the background would wait behind all that other agents have to do. */
+  #write(ending: string, data: object, fsync: boolean): void {
     mkdirSync(this.#folder, { recursive: true });
     const text = `${JSON.stringify({ version: VERSION, ...data })}\n`;
-    if (fsync) await writeFileAtomic(this.#file(ending), text);
-    else writeFileAtomic.sync(this.#file(ending), text, { fsync });
+    writeFileAtomic.sync(this.#file(ending), text, { fsync });
   }
 
   #read<Schema extends v.GenericSchema>(ending: string, schema: Schema): v.InferOutput<Schema> {

@@ -11,7 +11,7 @@ type Named = { id: string; title: string };
  * would else pass for done, or for open again, unless the task declares their file.
  */
 export function ownBoxOf(task: Named & { files?: string[] }, others: readonly Named[] = []): AttemptTools["ownBox"] {
-  return (before, after) => {
+  return (before, after, isChanged) => {
     const edits = new Map<string, FileEdit>();
     const restored: ReadFile = (path) => edits.get(path)?.bytes ?? after(path);
     const restore = (each: Named): void => {
@@ -19,6 +19,7 @@ export function ownBoxOf(task: Named & { files?: string[] }, others: readonly Na
     };
     restore(task);
     for (const [path, inFile] of groupBy(others, ({ id }) => id.replace(/#[^#]*$/, ""))) {
+      if (!isChanged(path)) continue;
       const [earlier, now] = [before(path), restored(path)];
       if (!earlier || !now || earlier.equals(now) || declares(task.files ?? [], path)) continue;
       // Each restoring reads the whole file, so in a long list only the boxes on changed lines get one.
