@@ -3,9 +3,9 @@ import { cpSync, existsSync, lstatSync, readFileSync, rmSync, writeFileSync } fr
 import { join, resolve } from "node:path";
 import { folderOf } from "@squad/paths";
 import { refOf } from "./branches.ts";
-import { ignoredInSubmodules } from "./ignored-in-submodules.ts";
 import { fields, runGit } from "./run-git.ts";
 import { parseStatus, STATUS, type Status } from "./status-entries.ts";
+import { readSubmoduleFiles } from "./submodule-files.ts";
 import { Worktree } from "./worktree.ts";
 
 // Paths here are from the top of the worktree. An entry is a mode and an object id, with a space between.
@@ -23,6 +23,8 @@ export interface Survey {
   /** Files that a sparse checkout has left out. */
   skipped: string[];
   submodules: string[];
+  /** Their changed and untracked files. */
+  changedInSubmodules: string[];
   /** False if git could not read some folder. */
   isComplete: boolean;
 }
@@ -114,11 +116,14 @@ export class ReusedWorktree extends Worktree {
       modified: [],
       staged: [],
       untracked: [],
-      ignored: await ignoredInSubmodules(this.top, submodules, this.branches.settings),
+      ignored: [],
+      changedInSubmodules: [],
       skipped: [...skipped],
       submodules,
       isComplete,
     };
+    for (const { state, path } of await readSubmoduleFiles(this.top, submodules, this.branches.settings))
+      (state === "!" ? survey.ignored : survey.changedInSubmodules).push(path);
     for (const { state, path } of entries) {
       if (state === "?") survey.untracked.push(path);
       else if (state === "!") survey.ignored.push(path);

@@ -152,6 +152,23 @@ test.each([
   expect([folder.has("sub/a"), warnings]).toEqual([true, [expect.stringContaining("on no branch: sub")]]);
 });
 
+test.each(["sub/a", "sub/new", "sub/built"])(
+  "a write to %s is noticed, though setup has changed that submodule",
+  async (path) => {
+    const [library, local] = [tempProject({ a: "old" }), "protocol.file.allow=always"];
+    library.commit();
+    const { workspace, task, attempt, warnings } = await tempWorkspace(
+      {},
+      { setup: `git -c ${local} submodule update --init && echo made > sub/built` },
+      (project) => project.git("-c", local, "submodule", "add", "-q", library.root, "sub"),
+    );
+    expect((await attempt(task("a"), {})).wrote).toBe(false);
+    const { folder } = await attempt(task("b"), { [path]: "precious" });
+    await workspace.close();
+    expect([folder.has(path), warnings]).toEqual([true, [expect.stringContaining("on no branch: sub")]]);
+  },
+);
+
 test("what a worker writes and a submodule ignores is copied, and what setup wrote there is not", async () => {
   const local = "protocol.file.allow=always";
   const [library, inner] = [tempProject({ ".gitignore": "*.env\ndata/\n" }), tempProject({ ".gitignore": "*.key\n" })];

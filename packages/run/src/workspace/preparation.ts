@@ -49,6 +49,8 @@ export class Preparation {
   made: Stamps = new Map();
   /** The index's entries for the tracked ones among them. */
   entries = new Map<string, string>();
+  /** What they changed in submodules and git does not ignore. */
+  madeInSubmodules: Stamps = new Map();
   #installed = new Set<string>();
   /** The folders and single files of install's that a worker has changed. They go when its task does. */
   readonly #spoiled = new Set<string>();
@@ -192,7 +194,7 @@ export class Preparation {
       await sleep(PAUSE_BEFORE_RETRY_MS);
       failure = await runCommand(step, line, place);
     }
-    const { loose, modified, staged } = await this.contents();
+    const { loose, modified, staged, changedInSubmodules } = await this.contents();
     const touched = [...modified, ...(isMerging ? [] : staged)]
       .map((path): [string, string] => [path, stampOf(join(top, path))])
       .filter(([path, stamp]) => this.entries.has(path) || before.get(path) !== stamp);
@@ -204,6 +206,7 @@ export class Preparation {
     }
     this.entries = new Map(touched.flatMap(([path]) => (index.get(path) ? [[path, `${index.get(path)}`]] : [])));
     this.made = new Map([...loose, ...touched].filter(([path]) => !written?.has(path)));
+    this.madeInSubmodules = new Map(changedInSubmodules.map((path) => [path, stampOf(join(top, path))]));
     return failure;
   }
 

@@ -88,8 +88,11 @@ export function sortContents(checkout: Checkout, { task }: Holding, contents: Co
     const isRepository = existsSync(join(top, path, ".git")) && statOf(join(top, path))?.isDirectory();
     (isRepository ? sorted.submodules : sorted.toCommit).push(path);
   }
-  for (const folder of contents.submodules)
-    if (!sorted.submodules.includes(folder) && hidesWork(join(top, folder))) sorted.submodules.push(folder);
+  const written = contents.changedInSubmodules.filter(
+    (path) => preparation.madeInSubmodules.get(path) !== stampOf(join(top, path)),
+  );
+  for (const folder of contents.submodules.filter((each) => !sorted.submodules.includes(each)))
+    if (written.some((path) => isWithin(folder, path)) || hidesWork(join(top, folder))) sorted.submodules.push(folder);
   return sorted;
 }
 
