@@ -15,6 +15,9 @@ import { commitIndex, readContents, type Save, saveWork, snapshotWork, sortConte
 import type { AgentWorktree, Beginning, CommandWatch, SavedWork, SaveOptions, TaskPlace } from "./workspace.ts";
 import type { Holding } from "./worktree-record.ts";
 
+/** By then, other agents that began at the same time are at work too. */
+const LIST_AFTER_MS = 1000;
+
 /** An agent's worktree. Its record always says whether it may hold what no branch does. */
 export class AgentCheckout implements AgentWorktree {
   #checkout: Checkout;
@@ -23,6 +26,7 @@ export class AgentCheckout implements AgentWorktree {
   /** The present task's files that no commit holds. */
   #loose = new Set<string>();
   #userCheckout: CheckoutSnapshot | null = null;
+  #listTimer: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly context: WorkspaceContext,
@@ -58,27 +62,29 @@ export class AgentCheckout implements AgentWorktree {
     }
     const checkout = this.#checkout;
     const { worktree, preparation, top, holding: previous } = checkout;
-    const earlier = await worktree.readBranch(task.branch);
-    const holdsTask = earlier !== null && (await holdsFilesOf(checkout, task, earlier.commit));
+    const own = previous?.task.id === task.id ? await worktree.readBranch(task.branch) : null;
+    const holdsTask = own !== null && (await holdsFilesOf(checkout, task, own.commit));
     // What only the folder holds would not outlast a merge, so the worker deals with that first.
     const holdsUnsaved = holdsTask && Boolean(this.#lastSave?.unsaved.length);
+    let earlier = own;
     let position: Position;
-    if (
-      holdsTask &&
-      previous &&
-      (holdsUnsaved || (await containAll(checkout, [previous.base, earlier.commit], heads)))
-    ) {
+    if (holdsTask && previous && (holdsUnsaved || (await containAll(checkout, [previous.base, own.commit], heads)))) {
       await worktree.attach(task.branch);
-      position = { base: previous.base, start: earlier.commit, conflicts: [], hasMoved: false };
-      if (!holdsUnsaved) await checkout.hold(null);
+      position = { base: previous.base, start: own.commit, conflicts: [], hasMoved: false };
+      if (!holdsUnsaved) checkout.hold(null);
     } else {
       // A merge that is cut short leaves files half written, which must not be taken for work.
-      if (previous) await checkout.hold(null);
+      if (previous) checkout.hold(null);
       if (!holdsTask) this.#loose = new Set();
       if (contents) await preparation.sweep(contents, holdsTask ? ignoredAmong(contents) : undefined);
       const base = await joinCommits(checkout, heads);
       if (typeof base !== "string") return { kind: "bases-conflict", files: this.#inProject(base) };
-      position = await catchUp(checkout, task.branch, earlier, base);
+      // Most tasks have no branch yet, so git is asked about one only if it cannot be cut.
+      const isNew = !own && (await worktree.startBranch(task.branch, base));
+      if (!isNew) earlier ??= await worktree.readBranch(task.branch);
+      position = isNew
+        ? { base, start: base, conflicts: [], hasMoved: true }
+        : await catchUp(checkout, task.branch, earlier, base);
     }
 
     const { base, start, conflicts, hasMoved } = position;
@@ -98,13 +104,14 @@ export class AgentCheckout implements AgentWorktree {
     // A conflict that install has written over, as npm does with its lockfile, is still the worker's to resolve.
     for (const path of open) preparation.made.delete(path);
     const continues = earlier !== null;
-    await checkout.handOver({
+    checkout.handOver({
       ...{ task: { ...task, files: [...task.files] }, base, start, continues, unmarked },
       conflicts: open.map((path) => [path, stampOf(join(top, path))]),
       saved: setupFailure ? start : null,
     });
     this.#lastSave = null;
     this.#userCheckout = await userCheckout;
+    if (!setupFailure) this.#listTimer = setTimeout(() => worktree.listAhead(), LIST_AFTER_MS).unref();
     return {
       kind: "ready",
       continues,
@@ -116,9 +123,10 @@ export class AgentCheckout implements AgentWorktree {
 
   async save(options: SaveOptions): Promise<SavedWork> {
     const holding = this.#holding();
-    const changes = this.watch.changesSince(this.#userCheckout, holding.task.id);
+    const saving = this.#save(holding, options);
+    const changes = this.watch.changesSince(this.#userCheckout, holding.task.id, saving);
     try {
-      const { work } = await this.#save(holding, options);
+      const { work } = await saving;
       return { ...work, notes: [...work.notes, ...(await changes)] };
     } catch (error) {
       if (hasVanished(error)) await this.#replace({ keep: false });
@@ -147,7 +155,7 @@ export class AgentCheckout implements AgentWorktree {
     await worktree.restore(refused.flatMap(({ path, before }) => (before === null ? [] : path)));
     const message = withOpenConflicts(`Put back what is not ${task.id}'s to change`, stillOpen(checkout, holding));
     const commit = await commitIndex(checkout, task.branch, last.work.commit, [last.work.commit], message);
-    await checkout.hold({ ...holding, saved: commit });
+    checkout.hold({ ...holding, saved: commit });
     const differences = await worktree.differences(last.work.base, commit);
     const work = { ...last.work, commit, changed: this.#inProject(differences.map(({ path }) => path)), notes: [] };
     this.#lastSave = { ...last, differences, work };
@@ -160,6 +168,7 @@ export class AgentCheckout implements AgentWorktree {
   }
 
   async #save(holding: Holding, options: SaveOptions): Promise<Save> {
+    clearTimeout(this.#listTimer);
     const saved = await saveWork(
       this.#checkout,
       { ...holding, start: holding.saved ?? holding.start },
@@ -168,7 +177,7 @@ export class AgentCheckout implements AgentWorktree {
     );
     this.#lastSave = saved;
     this.#loose = new Set(saved.loose);
-    await this.#checkout.hold({ ...holding, saved: saved.work.commit });
+    this.#checkout.hold({ ...holding, saved: saved.work.commit });
     return saved;
   }
 
