@@ -1,6 +1,6 @@
 import type { SelectQueryBuilder } from "kysely";
 import type { ScanEvent, SpecMove, SpecRecord, SpecStore } from "../spec-store.ts";
-import { inBatches, insertAll } from "../sql/batches.ts";
+import { inBatches, insertAll, selectArrays } from "../sql/batches.ts";
 import type { Database } from "../sql/database.ts";
 import { writeTo } from "../sql/transactions.ts";
 import { SpecHistory } from "./spec-history.ts";
@@ -17,7 +17,7 @@ export function createSqlSpecStore(specs: Specs, takeTurn?: (locked: Specs) => P
       await change(locked);
     });
   return {
-    records: () => selectRecords(specs).execute(),
+    records: async () => (await selectArrays(specs, selectRecords(specs))).map(recordOf),
     events: (since) =>
       selectEvents(specs)
         .$if(since !== undefined, (query) => query.where("scanned_at", ">=", since ?? 0))
@@ -35,7 +35,7 @@ export function createSqlSpecStore(specs: Specs, takeTurn?: (locked: Specs) => P
     },
     async readCache(kind): Promise<Map<string, string>> {
       const query = specs.db.selectFrom("spec_cache").select(["cache_key", "value"]).where("kind", "=", kind);
-      return new Map((await query.execute()).map((row) => [row.cache_key, row.value]));
+      return new Map(await selectArrays<[string, string]>(specs, query));
     },
     async writeCache(kind, put, drop = []): Promise<void> {
       if (put.size + drop.length === 0) return;
@@ -68,6 +68,24 @@ function selectRecords({ db }: Specs): Select<"spec_registry", SpecRecord> {
       "last_scanned_at as lastScannedAt",
       "missing_at as missingAt",
     ]);
+}
+
+/** From the values of `selectRecords`. */
+function recordOf(row: unknown[]): SpecRecord {
+  return {
+    path: row[0],
+    title: row[1],
+    sha256: row[2],
+    textHash: row[3],
+    stamp: row[4],
+    mtime: row[5],
+    gitStatus: row[6],
+    lifecycle: row[7],
+    archivedAt: row[8],
+    discoveredAt: row[9],
+    lastScannedAt: row[10],
+    missingAt: row[11],
+  } as SpecRecord;
 }
 
 function selectEvents({ db }: Specs): Select<"spec_scan_events", ScanEvent> {

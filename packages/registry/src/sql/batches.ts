@@ -1,5 +1,5 @@
-import type { Insertable, Kysely } from "kysely";
-import type { AnySchema, Database, Flavor } from "./database.ts";
+import type { Compilable, Insertable, Kysely } from "kysely";
+import type { AnyInsert, AnySchema, Database, Flavor } from "./database.ts";
 
 // Longer statements are slower to build and no faster to run.
 const MAX_ROWS = 500;
@@ -45,11 +45,26 @@ export async function insertAll<Schema, Table extends keyof Schema & string>(
   const columns = Object.keys(rows[0] ?? {});
   const key: string[] = conflict?.key ?? [];
   const replace = conflict?.replace ?? columns.filter((column) => !key.includes(column));
-  for (const batch of batches(flavor, rows, columns.length)) {
-    const insert = (db as Kysely<AnySchema>).insertInto<string>(table).values(batch);
-    await (conflict ? flavor.onConflict(insert, key, replace) : insert).execute();
-  }
+  const insertOf = (values: object): AnyInsert => {
+    const insert = (db as Kysely<AnySchema>).insertInto<string>(table).values(values);
+    return conflict ? flavor.onConflict(insert, key, replace) : insert;
+  };
+  if (flavor.repeat && rows.length >= MANY_ROWS) {
+    const statement = insertOf(Object.fromEntries(columns.map((column) => [column, ""]))).compile();
+    const values = rows.map((row) => columns.map((column) => (row as Record<string, unknown>)[column]));
+    await flavor.repeat(db, statement, values);
+  } else for (const batch of batches(flavor, rows, columns.length)) await insertOf(batch).execute();
   if (rows.length >= MANY_ROWS) await flavor.noteGrowth?.(db, table);
+}
+
+/** Each row's values, in the order that they were selected. */
+export async function selectArrays<Values extends unknown[]>(
+  { db, flavor }: Database<AnySchema>,
+  select: Compilable<object>,
+): Promise<Values[]> {
+  const query = select.compile();
+  const rows = (await flavor.selectArrays?.(db, query)) ?? (await db.executeQuery(query)).rows.map(Object.values);
+  return rows as Values[];
 }
 
 /** Runs `query` on the keys, a batch at a time, and joins the results. */

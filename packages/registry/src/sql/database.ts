@@ -1,5 +1,6 @@
 import {
   type ColumnDataType,
+  type CompiledQuery,
   type Expression,
   type InsertQueryBuilder,
   type InsertResult,
@@ -28,6 +29,10 @@ export interface Flavor {
   maxVariables: number;
   /** Where a row with the same `key` exists, `insert` sets its `replace` columns; with none, it leaves that row. */
   onConflict(insert: AnyInsert, key: string[], replace: string[]): AnyInsert;
+  /** Each row as an array, where the driver makes those faster than objects. */
+  selectArrays?(db: Kysely<AnySchema>, select: CompiledQuery): Promise<unknown[][]>;
+  /** Runs one statement with each list of values, all or none, where that is faster than a long statement. */
+  repeat?(db: Kysely<AnySchema>, statement: CompiledQuery, values: unknown[][]): Promise<unknown>;
   /** 0 for a store that has no tables yet. */
   readVersion(database: Database<AnySchema>, store: string): Promise<number>;
   writeVersion(database: Database<AnySchema>, store: string, version: number): Promise<void>;

@@ -15,24 +15,32 @@ import { PATIENCE } from "./transactions.ts";
 const LONGEST_PAUSE = 200;
 const MAX_KEPT_STATEMENTS = 200;
 
+/** Two ways of running a statement on many rows that Kysely has no word for. */
+export interface BulkQuery extends CompiledQuery {
+  asArrays?: true;
+  repeatWith?: unknown[][];
+}
+
 /**
  * Kysely's driver, made safe for many writers. A transaction takes the write lock as it begins, since SQLite will not
  * wait for one that has already read. A statement that finds the database busy is tried again after yielding: SQLite's
  * own wait blocks the thread, which may be the very one that holds the lock, and does not cover the switch to WAL.
  */
 export class PatientSqliteDriver extends SqliteDriver {
-  readonly #file: string;
+  readonly #database: Sqlite.Database;
 
   constructor(database: Sqlite.Database) {
     super({ database: reusingStatements(database) });
-    this.#file = database.name;
+    this.#database = database;
   }
 
   override async acquireConnection(): Promise<DatabaseConnection> {
     const connection = await super.acquireConnection();
     return {
-      executeQuery: <Row>(query: CompiledQuery): Promise<QueryResult<Row>> =>
-        this.#patiently(() => connection.executeQuery<Row>(query)),
+      executeQuery: <Row>(query: BulkQuery): Promise<QueryResult<Row>> =>
+        this.#patiently(() =>
+          query.asArrays || query.repeatWith ? this.#runInBulk<Row>(query) : connection.executeQuery<Row>(query),
+        ),
       streamQuery: connection.streamQuery.bind(connection),
     };
   }
@@ -47,13 +55,23 @@ export class PatientSqliteDriver extends SqliteDriver {
     await super.rollbackTransaction(connection).catch(() => {});
   }
 
+  async #runInBulk<Row>({ sql, parameters, repeatWith }: BulkQuery): Promise<QueryResult<Row>> {
+    const statement = this.#database.prepare(sql);
+    if (!repeatWith) return { rows: statement.raw().all(parameters) as Row[] };
+    this.#database.transaction(() => {
+      for (const values of repeatWith) statement.run(values);
+    })();
+    return { rows: [] };
+  }
+
   async #patiently<Row>(run: () => Promise<QueryResult<Row>>): Promise<QueryResult<Row>> {
     const deadline = Date.now() + PATIENCE;
     for (let pause = 5; ; pause = Math.min(pause * 2, LONGEST_PAUSE)) {
       try {
         return await run();
       } catch (error) {
-        if (!sqliteCode(error).startsWith("SQLITE_BUSY") || Date.now() > deadline) throw explain(this.#file, error);
+        if (!sqliteCode(error).startsWith("SQLITE_BUSY") || Date.now() > deadline)
+          throw explain(this.#database.name, error);
         await sleep(Math.random() * pause);
       }
     }

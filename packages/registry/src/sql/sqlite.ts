@@ -6,7 +6,7 @@ import { Kysely, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler, sql } f
 import { RegistryError } from "../registry-error.ts";
 import { type Database, type Flavor, onConflictUpdate } from "./database.ts";
 import { type Format, migrate } from "./migrate.ts";
-import { explain, PatientSqliteDriver } from "./sqlite-driver.ts";
+import { type BulkQuery, explain, PatientSqliteDriver } from "./sqlite-driver.ts";
 
 // The driver goes on waiting after this, without blocking the thread.
 const BUSY_TIMEOUT = 5;
@@ -18,6 +18,14 @@ const flavor: Flavor = {
   now: sql<number>`round(unixepoch('subsec') * 1000)`,
   maxVariables: 32_766,
   onConflict: onConflictUpdate,
+  async selectArrays(db, select): Promise<unknown[][]> {
+    const query: BulkQuery = { ...select, asArrays: true };
+    return (await db.executeQuery(query)).rows as unknown[][];
+  },
+  repeat(db, statement, repeatWith): Promise<unknown> {
+    const query: BulkQuery = { ...statement, repeatWith };
+    return db.executeQuery(query);
+  },
   alone: (db, migrate) => db.transaction().execute(migrate),
   async readVersion({ db }): Promise<number> {
     const { rows } = await sql<{ user_version: number }>`pragma user_version`.execute(db);
