@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { HygieneError } from "./hygiene-error.ts";
@@ -6,7 +6,7 @@ import { HygieneError } from "./hygiene-error.ts";
 export const LARGEST_SPEC = 10 * 1024 * 1024;
 
 export function sha256(content: Uint8Array | string): string {
-  return createHash("sha256").update(content).digest("hex");
+  return hash("sha256", content, "hex");
 }
 
 /** Reads a spec again. What is worked out from it is stored under its hash, so it must be what the scan saw. */

@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { groupBy, memoize } from "@squad/formats/internal";
-import { fold, inFolder } from "@squad/paths";
+import { fold, folderOf, inFolder, nameOf } from "@squad/paths";
 
 /**
  * Makes a function that gives a path as the disk spells it, or null if nothing or several things have that name in some
@@ -23,13 +23,12 @@ export function spellingIn(root: string, listings: Map<string, string[]> = new M
     if (alike.some((each) => each.normalize("NFC") === name.normalize("NFC"))) return name;
     return alike.length === 1 ? (alike[0] ?? null) : null;
   };
-  return (path) => {
-    let spelled = "";
-    for (const name of path.split("/").filter(Boolean)) {
-      const found = spell(spelled, name);
-      if (found === null) return null;
-      spelled = inFolder(spelled, found);
-    }
-    return spelled;
+  const spellPath = (path: string): string | null => {
+    const [folder, name] = [spellFolder(folderOf(path)), nameOf(path)];
+    if (folder === null || name === "") return folder;
+    const found = spell(folder, name);
+    return found === null ? null : inFolder(folder, found);
   };
+  const spellFolder = memoize((folder: string): string | null => (folder === "" ? "" : spellPath(folder)));
+  return spellPath;
 }

@@ -1,9 +1,10 @@
 import { existsSync, lstatSync } from "node:fs";
 import { asUtf8, memoize, type Outline } from "@squad/formats/internal";
-import { type FileStatus, readStatus } from "@squad/git";
+import { type FileStatus, readStatus, stagedRenames } from "@squad/git";
+import { folderOf } from "@squad/paths";
 import type { SpecRecord } from "@squad/registry";
 import { type BundleFile, type Bundles, fallbackTitle, findBundles, listBundle } from "./bundles.ts";
-import { type History, loadHistory } from "./history/file-history.ts";
+import { type History, openPast, type Past } from "./history/file-history.ts";
 import type { OutlinedSpec, OutlineLoader } from "./outlines/outline-loader.ts";
 import type { OnRead } from "./scan/read-record.ts";
 import { allRoots, findRoots, type Roots, within } from "./scan/roots.ts";
@@ -55,13 +56,16 @@ export class Survey {
       // Git works while the files are read.
       const repository = git ? await workspace.repository() : null;
       const statuses = repository ? readStatus(repository) : Promise.resolve(null);
+      const past = openPast(workspace);
       // Finding the shared folder warns of an operation that was interrupted.
       const [scanned] = await Promise.all([
         scan(workspace, roots, { purge, onRead, ...(git && { statuses }) }),
         statuses,
         workspace.sharedFolder(),
+        // Starting a program costs more, the more memory this one has taken.
+        git && past.head(),
       ]);
-      const survey = new Survey(workspace, roots, scanned, await statuses, sets);
+      const survey = new Survey(workspace, roots, scanned, await statuses, past, sets);
       if (!loader) return survey;
       // Only this thread can compare and read the history, so it does that first, while the others parse.
       if (copies) await survey.copies(workspace.settings.threshold);
@@ -79,6 +83,7 @@ export class Survey {
     readonly scanned: Scanned,
     /** Every file of the project that git tracks or would add. */
     readonly statuses: Statuses,
+    readonly past: Past,
     private readonly sets: Map<string, CompactSet>,
   ) {
     this.specs = scanned.specs;
@@ -90,7 +95,7 @@ export class Survey {
     const isInside = within(roots.scanned);
     const inside = <Spec extends SpecRecord>(specs: Spec[]): Spec[] => specs.filter(({ path }) => isInside(path));
     const scanned = { ...this.scanned, specs: inside(this.specs), missing: inside(this.scanned.missing) };
-    const survey = new Survey(workspace, roots, scanned, this.statuses, this.sets);
+    const survey = new Survey(workspace, roots, scanned, this.statuses, this.past, this.sets);
     survey.loadedOutlines = this.loadedOutlines?.then(inside);
     survey.loadedHistory = this.history();
     return survey;
@@ -116,11 +121,14 @@ export class Survey {
       this.spelling(path) === path.split("/").filter(Boolean).join("/") && existsSync(`${this.workspace.root}/${path}`),
   );
 
-  /** Whether a file or a symlink is where a folder is needed. */
-  readonly isNoFolder = memoize(
-    (path: string): boolean =>
-      lstatSync(`${this.workspace.root}/${path}`, { throwIfNoEntry: false })?.isDirectory() === false,
-  );
+  /** The file or symlink that is where this folder, or one above it, is needed. */
+  readonly fileInTheWayOf: (folder: string) => string | null = memoize((folder) => {
+    if (folder === "") return null;
+    const above = this.fileInTheWayOf(folderOf(folder));
+    if (above) return above;
+    const stats = lstatSync(`${this.workspace.root}/${folder}`, { throwIfNoEntry: false });
+    return stats?.isDirectory() === false ? folder : null;
+  });
 
   readonly filesOf = memoize((bundle: string): BundleFile[] => listBundle(this.workspace.root, bundle));
 
@@ -147,8 +155,15 @@ export class Survey {
   }
 
   history(): Promise<History> {
-    this.loadedHistory ??= loadHistory(this.workspace, allRoots(this.roots));
+    this.loadedHistory ??= this.past.of(allRoots(this.roots));
     return this.loadedHistory;
+  }
+
+  /** From old path to new. */
+  async stagedRenames(): Promise<Map<string, string>> {
+    const repository = await this.workspace.repository();
+    const mayHaveAny = !this.statuses || [...this.statuses.values()].some((status) => status !== "tracked");
+    return repository && mayHaveAny ? stagedRenames(repository) : new Map();
   }
 
   /** When a file last changed, which a move is not. A checkout touches every file, so git's word counts where it can vouch for the file. */

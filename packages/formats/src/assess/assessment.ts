@@ -24,7 +24,10 @@ export interface Assessment {
 }
 
 /** What a file or bundle says of itself. */
-export interface OwnAssessment extends Assessment {
+export interface OwnAssessment {
+  verdict: Verdict;
+  /** It is a record, an index or a template, which is never done with, whatever its boxes say. */
+  standing: boolean;
   /** Its status, its boxes or its tool says that no work is left. A record can be finished too. */
   finished: boolean;
   /** It is finished or put away, so there is nothing to plan. */
@@ -33,4 +36,7 @@ export interface OwnAssessment extends Assessment {
   underWay: boolean;
   /** Only a few chores are open, such as opening the pull request. */
   nearlyDone: boolean;
+  /** Its task boxes. A bundle's are in its task list: the boxes of a checklist beside it are not its work. */
+  open: number;
+  ticked: number;
 }

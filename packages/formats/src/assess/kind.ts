@@ -1,4 +1,5 @@
 import { folderOf, nameOf } from "@squad/paths";
+import { conventionOfWork } from "../conventions/known.ts";
 import { isTaskList } from "../conventions/names.ts";
 import type { Subject } from "./signal.ts";
 import type { Surroundings } from "./surroundings.ts";
@@ -52,7 +53,7 @@ export function kindOf({ path, isBundle, specs }: Subject, { conventions, isInSp
   }
   const { steps, open = 0, ticked = 0, files = [] } = specs[0]?.outline ?? {};
   const hasSteps = steps === true || open + ticked > 0 || files.length > 0;
-  const isWork = conventions.some(({ work }) => work?.test(path));
+  const isWork = conventionOfWork(conventions, path) !== undefined;
   if (isWork && (hasSteps || isDated(path))) return "plan";
   const words = wordsOf(path);
   const isCalledPlan =

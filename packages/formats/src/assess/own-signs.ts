@@ -1,7 +1,7 @@
-import type { ProjectFiles } from "../conventions/convention.ts";
+import type { Layout, ProjectFiles } from "../conventions/convention.ts";
 import { CONVENTIONS } from "../conventions/known.ts";
-import type { Assessment, OwnAssessment, Verdict } from "./assessment.ts";
-import type { Clue, Layout, Subject } from "./signal.ts";
+import type { Assessment, OwnAssessment, Verdict, VerdictEvidence } from "./assessment.ts";
+import type { Clue, Subject } from "./signal.ts";
 import { boxes, type Tally, tallyBoxes } from "./signals/boxes.ts";
 import { putAway } from "./signals/put-away.ts";
 import { standing } from "./signals/standing.ts";
@@ -37,18 +37,27 @@ export function assessOwnSigns(
   { files = NO_FILES, conventions = CONVENTIONS }: Partial<Layout> = {},
 ): OwnAssessment {
   const clues = readOwnClues(subject, { files, conventions });
+  const { tool, status, boxes, tally } = clues;
   const progress = progressOf(clues);
-  const stands = clues.standing !== null || clues.status?.says === "reference";
+  const stands = clues.standing !== null || status?.says === "reference";
   const verdict = clues.putAway ? "archived" : stands ? "reference" : progress;
   const finished = progress === "done";
   return {
     verdict,
-    evidence: explain(verdict, [clues.putAway, clues.standing, clues.tool, clues.status, clues.boxes]).evidence,
+    standing: clues.standing !== null,
     finished,
     closed: finished || verdict === "archived",
-    underWay: !finished && [clues.tool, clues.status, clues.boxes].some((clue) => clue?.says === "live"),
-    nearlyDone: !finished && clues.tally.nearlyDone,
+    underWay: !finished && (tool?.says === "live" || status?.says === "live" || boxes?.says === "live"),
+    nearlyDone: !finished && tally.nearlyDone,
+    open: tally.open,
+    ticked: tally.ticked,
   };
+}
+
+/** The reasons for a verdict of `assessOwnSigns`, the strongest first. */
+export function explainOwnSigns(subject: Subject, layout: Layout, verdict: Verdict): VerdictEvidence[] {
+  const { putAway, standing, tool, status, boxes } = readOwnClues(subject, layout);
+  return explain(verdict, [putAway, standing, tool, status, boxes]).evidence;
 }
 
 export function progressOf({ tool, status, boxes, tally }: OwnClues): "done" | "live" | "unknown" {
@@ -66,11 +75,18 @@ export function progressOf({ tool, status, boxes, tally }: OwnClues): "done" | "
 
 /** The clues that speak for the verdict come first, the weightiest of them at the top. */
 export function explain(verdict: Verdict, clues: (Clue | null)[]): Assessment {
-  const rank = ({ says, weight }: Clue): number => (says === verdict ? 10 + weight : says === "nothing" ? 0 : weight);
-  const found = clues.filter((clue) => clue !== null);
-  // Most are in order already, and even a short sort is slow to start.
-  if (found.some((clue, at) => at > 0 && rank(clue) > rank(found[at - 1] as Clue)))
-    found.sort((a, b) => rank(b) - rank(a));
-  const evidence = found.map(({ signal, detail }) => ({ signal, detail }));
-  return { verdict, evidence };
+  const ranked: Clue[] = [];
+  // There are only a few, and even a short sort is slow to start.
+  for (const clue of clues) {
+    if (!clue) continue;
+    let at = ranked.length;
+    for (; at > 0 && rankOf(ranked[at - 1] as Clue, verdict) < rankOf(clue, verdict); at--)
+      ranked[at] = ranked[at - 1] as Clue;
+    ranked[at] = clue;
+  }
+  return { verdict, evidence: ranked.map(({ signal, detail }) => ({ signal, detail })) };
+}
+
+function rankOf({ says, weight }: Clue, verdict: Verdict): number {
+  return says === verdict ? 10 + weight : says === "nothing" ? 0 : weight;
 }

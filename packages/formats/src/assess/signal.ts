@@ -1,4 +1,3 @@
-import type { Convention, ProjectFiles } from "../conventions/convention.ts";
 import type { VerdictEvidence } from "./assessment.ts";
 import type { Signs } from "./signs.ts";
 
@@ -7,11 +6,6 @@ export interface Subject {
   path: string;
   isBundle: boolean;
   specs: { path: string; title?: string | null; outline: Signs }[];
-}
-
-export interface Layout {
-  files: ProjectFiles;
-  conventions: Convention[];
 }
 
 /** A piece of evidence, with the verdict that it speaks for. */

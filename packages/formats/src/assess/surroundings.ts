@@ -1,4 +1,4 @@
-import type { Layout } from "./signal.ts";
+import type { Layout } from "../conventions/convention.ts";
 
 /** What git knows. Commits are numbered from the newest, which is 0. */
 export interface Commits {

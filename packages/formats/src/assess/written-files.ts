@@ -20,6 +20,8 @@ export interface Outcome {
   later: number;
 }
 
+type Role = "declared" | "planned" | "mentioned";
+
 // Any busy file changes sooner or later, and a new one may be the work of another plan.
 const CHANGED_WITHIN = 14 * DAY;
 const WRITTEN_WITHIN = 90 * DAY;
@@ -40,8 +42,9 @@ export function followFiles(
   const isImport = (commit: number): boolean =>
     commit === times.length - 1 || (added.get(commit) ?? 0) > Math.max(50, files.size / 4);
 
-  /** A plan may give a path from its package, or only a name. Undefined if no file was ever called so. */
+  /** A plan may give a path from its package, or only a name. Undefined if no file was ever called so, and null if it tells nothing. */
   const resolve = memoize((written: string): string | null | undefined => {
+    if (PLANNING_FILE.test(written)) return null;
     if (files.has(written) || renames.has(written)) return files.has(written) ? written : renames.get(written);
     const namesakes = byName(null).get(nameOf(written)) ?? [];
     if (namesakes.length > MOST_NAMESAKES) return null;
@@ -57,16 +60,16 @@ export function followFiles(
     const outcome: Outcome = { written: [], missing: [], changedWithIt: [], changedAfter: [], untouched: [], later: 0 };
     const since = (commit: number): number => (times[commit] ?? 0) - (times[created] ?? 0);
     const seen = new Set(subject.specs.map(({ path }) => path));
-    for (const [written, role] of namedBy(subject)) {
+    namedBy(subject).forEach((role, written) => {
       const path = resolve(written);
       if (path === undefined && role !== "mentioned" && written.includes("/") && !exists(written))
         outcome.missing.push(written);
       const file = path && !seen.has(path) && files.get(path);
-      if (!path || !file) continue;
+      if (!path || !file) return;
       seen.add(path);
       const born = file.created ?? times.length;
       if (born < created || (born === created && !isImport(created))) {
-        if (since(born) > WRITTEN_WITHIN || !exists(path)) continue;
+        if (since(born) > WRITTEN_WITHIN || !exists(path)) return;
         outcome.written.push(path);
         if (born < created) outcome.later++;
       } else if (file.edits.includes(created)) outcome.changedWithIt.push(path);
@@ -74,22 +77,22 @@ export function followFiles(
         const isChanged = file.edits.some((edit) => edit < created && since(edit) <= CHANGED_WITHIN);
         outcome[isChanged ? "changedAfter" : "untouched"].push(path);
       }
-    }
+    });
     return outcome;
   };
 }
 
-function namedBy({ specs }: Subject): [string, "declared" | "planned" | "mentioned"][] {
-  if (specs.every(({ outline }) => outline.files.length === 0 && !outline.named)) return [];
-  const roles = new Map<string, "declared" | "planned" | "mentioned">();
+function namedBy({ specs }: Subject): Map<string, Role> {
+  const roles = new Map<string, Role>();
   for (const { outline } of specs) {
     for (const [path] of outline.files) if (/^[^*{<]+\.\w+$/.test(path)) roles.set(path, "declared");
   }
-  const named = specs.map(({ outline }) => outline.named).filter(Boolean);
-  for (const line of named.length > 0 ? named.join("\n").split("\n") : []) {
-    const isPlanned = line.startsWith("+");
-    const path = isPlanned ? line.slice(1) : line;
-    if ((roles.get(path) ?? "mentioned") === "mentioned") roles.set(path, isPlanned ? "planned" : "mentioned");
+  for (const { outline } of specs) {
+    for (const line of outline.named ? outline.named.split("\n") : []) {
+      const isPlanned = line[0] === "+";
+      const path = isPlanned ? line.slice(1) : line;
+      if ((roles.get(path) ?? "mentioned") === "mentioned") roles.set(path, isPlanned ? "planned" : "mentioned");
+    }
   }
-  return [...roles].filter(([path]) => !PLANNING_FILE.test(path));
+  return roles;
 }

@@ -32,7 +32,8 @@ export const backlog: Convention = {
 };
 
 function itemAt(path: string, files: ProjectFiles): { home: string; isDraft: boolean; name: string } | null {
-  const [, home, folder = "", name = ""] = (/\/(tasks|drafts)\//i.test(path) && ITEM.exec(path)) || [];
+  if (!/\/(tasks|drafts)\//i.test(path)) return null;
+  const [, home, folder = "", name = ""] = ITEM.exec(path) ?? [];
   if (!home || !(USUAL_HOME.test(home) || chosenHome(files, ROOT_CONFIG) === home)) return null;
   return { home, isDraft: folder.toLowerCase() === "drafts", name };
 }

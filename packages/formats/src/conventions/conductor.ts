@@ -25,8 +25,9 @@ export const conductor: Convention = {
     }));
   },
   sign(path, files): ToolSign | null {
-    const [, top, id] = TRACK.exec(path) ?? [];
-    if (!id) return null;
+    const track = TRACK.exec(path);
+    if (!track) return null;
+    const [, top, id] = track;
     // The registry is what the tool updates. A track's metadata often stays "new".
     const mark = registry(files, `${top}/tracks.md`)?.get(id);
     if (mark) return { done: /x/i.test(mark), detail: `tracks.md marks it [${mark}].` };

@@ -6,6 +6,11 @@ export interface ProjectFiles {
   list(folder: string): string[];
 }
 
+export interface Layout {
+  files: ProjectFiles;
+  conventions: Convention[];
+}
+
 /** What a planning tool has recorded about a piece of work. */
 export interface ToolSign {
   done: boolean;
@@ -25,15 +30,15 @@ export interface Convention {
   /** Folders that `squad spec` scans where they exist, unless the project names its own. */
   roots?: string[];
   /** Folders that are a bundle whatever they hold. */
-  bundles?: RegExp;
+  bundles?: RegExp | undefined;
   /** Files that plan a piece of work. A bundle is tried with a slash at its end, here and below. */
-  work?: RegExp;
+  work?: RegExp | undefined;
   /** Files that stay true, or on record, however old they are. */
-  records?: RegExp;
+  records?: RegExp | undefined;
   /** One-off write-ups. */
-  reports?: RegExp;
+  reports?: RegExp | undefined;
   /** What the tool has put away, in a folder that is not called archive, completed or done. */
-  putAway?: RegExp;
+  putAway?: RegExp | undefined;
   /** Specs and folders that are numbered within their folder. The one group is the number, with any prefix. */
   numbered?: RegExp;
   /** Specs that their own tool must archive, and the command that does it. */

@@ -4,6 +4,7 @@ import type { Convention, ProjectFiles, ToolSign } from "./convention.ts";
 import { readPhase } from "./gsd-roadmap.ts";
 import { parsedOnce } from "./parsed-once.ts";
 
+const IN_PLANNING = /(^|\/)\.planning\//i;
 const PIECE = /^((?:.*\/)?\.planning)\/(phases|quick)\/([^/]+)$/i;
 const AUDIT = /^((?:.*\/)?\.planning)\/(v[\d.]+)-MILESTONE-AUDIT\.md$/;
 const COMPLETE = "/gsd:complete-milestone";
@@ -25,6 +26,7 @@ export const gsd: Convention = {
   putAway: /(^|\/)\.planning\/(milestones|debug\/resolved)\//i,
   // GSD takes a phase that its roadmap describes, and that has no folder, for the next one to plan.
   commandFor(path, files): string | null {
+    if (!IN_PLANNING.test(path)) return null;
     const [, home, version] = AUDIT.exec(path) ?? [];
     // The command reads the audit, and then moves it.
     if (version) return files.list(`${home}/milestones`).includes(`${version}-ROADMAP.md`) ? null : COMPLETE;
@@ -33,13 +35,14 @@ export const gsd: Convention = {
     return phase?.isDescribed && !phase.shippedIn && files.list(path).length > 0 ? COMPLETE : null;
   },
   archive(path, files): string | null {
+    if (!IN_PLANNING.test(path)) return null;
     if (AUDIT.test(path)) return `${folderOf(path)}/milestones/${nameOf(path)}`;
     const [, top = "", kind, name] = PIECE.exec(path) ?? [];
     if (name) return `${top}/milestones/${milestoneOf(kind === "phases" ? name : "", top, files)}-${kind}/${name}`;
     return /(^|\/)\.planning\/debug\/[^/]+$/i.test(path) ? `${folderOf(path)}/resolved/${nameOf(path)}` : null;
   },
   sign(path, files): ToolSign | null {
-    if (!/(^|\/)\.planning\//i.test(path)) return null;
+    if (!IN_PLANNING.test(path)) return null;
     if (PLAN.test(nameOf(path))) return signOfPlans([nameOf(path)], files.list(folderOf(path)));
     const [, top = "", kind, name] = PIECE.exec(path) ?? [];
     if (!name) return null;

@@ -8,6 +8,7 @@ import { fileTodos } from "./file-todos.ts";
 import { gsd } from "./gsd.ts";
 import { guidance } from "./guidance.ts";
 import { kiro } from "./kiro.ts";
+import { firstAnswer, firstMatching } from "./matching.ts";
 import { isInDoneFolder } from "./names.ts";
 import { openSpec } from "./openspec.ts";
 import { compileConvention, type ProjectConvention } from "./own.ts";
@@ -37,22 +38,35 @@ export const CONVENTIONS: Convention[] = [
 
 export const USUAL_ROOTS: string[] = CONVENTIONS.flatMap(({ roots = [] }) => roots);
 
+export const conventionOfWork = firstMatching("work");
+export const conventionOfRecord = firstMatching("records");
+export const conventionOfReport = firstMatching("reports");
+const conventionOfBundle = firstMatching("bundles");
+const conventionOfPutAway = firstMatching("putAway");
+const conventionOfNumbered = firstMatching("numbered");
+
+export const toolSignOf = firstAnswer("sign");
+export const toolCommandFor = firstAnswer("commandFor");
+export const whyStillNeeded = firstAnswer("stillNeeds");
+
+const OWN_ARCHIVES = CONVENTIONS.flatMap(({ archivedBy }) => archivedBy ?? []);
+
 /** A project's own conventions come before the known ones. */
 export function conventionsWith(own: ProjectConvention[]): Convention[] {
   return [...own.map(compileConvention), ...CONVENTIONS];
 }
 
 export function isBundleByName(folder: string, conventions = CONVENTIONS): boolean {
-  return conventions.some(({ bundles }) => bundles?.test(folder));
+  return conventionOfBundle(conventions, folder) !== undefined;
 }
 
 export function isRecord(path: string, conventions = CONVENTIONS): boolean {
-  return conventions.some(({ records }) => records?.test(path));
+  return conventionOfRecord(conventions, path) !== undefined;
 }
 
 /** Whether it lies in a folder of finished work, by anyone's name for that. A bundle's path ends in a slash. */
 export function isPutAway(path: string, conventions = CONVENTIONS): boolean {
-  return isInDoneFolder(path) || conventions.some(({ putAway }) => putAway?.test(path));
+  return isInDoneFolder(path) || conventionOfPutAway(conventions, path) !== undefined;
 }
 
 export function entriesIn(file: string, text: string): ListEntry[] {
@@ -60,14 +74,11 @@ export function entriesIn(file: string, text: string): ListEntry[] {
 }
 
 export function numberOf(path: string): number | null {
-  for (const { numbered } of CONVENTIONS) {
-    const digits = numbered?.exec(path)?.[1];
-    if (digits) return Number(digits);
-  }
-  return null;
+  const digits = conventionOfNumbered(CONVENTIONS, path)?.numbered?.exec(path)?.[1];
+  return digits ? Number(digits) : null;
 }
 
 /** The command of the tool that has to archive this spec, if Squad must not. */
 export function ownArchiveCommand(path: string): string | null {
-  return CONVENTIONS.find(({ archivedBy }) => archivedBy?.paths.test(path))?.archivedBy?.command ?? null;
+  return OWN_ARCHIVES.find(({ paths }) => paths.test(path))?.command ?? null;
 }

@@ -17,8 +17,6 @@ export interface ProjectConvention {
   archive?: string | undefined;
 }
 
-const NOTHING = /(?!)/;
-
 export function compileConvention({ name, archive, ...globs }: ProjectConvention): Convention {
   const [work, reports] = [under(globs.work), under(globs.reports)];
   const bundles = anyOf((globs.bundles ?? []).map(plain));
@@ -32,7 +30,7 @@ export function compileConvention({ name, archive, ...globs }: ProjectConvention
     ...(folder && {
       putAway: anyOf([`${folder.replace(/[*?()[\]{}!+@|]/g, "\\$&")}/**`]),
       archive: (path) =>
-        [work, reports, bundles].some((each) => each.test(path)) ? inFolder(folder, nameOf(path)) : null,
+        [work, reports, bundles].some((each) => each?.test(path)) ? inFolder(folder, nameOf(path)) : null,
     }),
   };
 }
@@ -41,11 +39,11 @@ function plain(glob: string): string {
   return glob.replaceAll("\\", "/").replace(/^\.?\/|\/+$/g, "");
 }
 
-function under(globs: string[] = []): RegExp {
+function under(globs: string[] = []): RegExp | undefined {
   return anyOf(globs.map(plain).flatMap((glob) => [glob, `${glob}/**`]));
 }
 
-function anyOf(globs: string[]): RegExp {
+function anyOf(globs: string[]): RegExp | undefined {
   const sources = globs.filter(Boolean).map((glob) => picomatch.makeRe(glob, { dot: true }).source);
-  return sources.length > 0 ? new RegExp(sources.join("|"), "i") : NOTHING;
+  return sources.length > 0 ? new RegExp(sources.join("|"), "i") : undefined;
 }

@@ -1,8 +1,8 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { hasSpecName, isArchived, ownArchiveCommand } from "@squad/formats/internal";
-import { folderOf, foldersAbove, inFolder, isWithin, nameOf } from "@squad/paths";
-import { isFinished, isMeantToStay, isPutAway, type Work } from "../check/works.ts";
+import { folderOf, inFolder, isWithin, nameOf } from "@squad/paths";
+import { isPutAway, type Work } from "../check/works.ts";
 import { compileGlob } from "../protection/globs.ts";
 import type { Reference } from "../references/read-references.ts";
 import { canRewrite } from "../references/rewrite.ts";
@@ -23,7 +23,7 @@ export function chooseWorks(survey: Survey, works: Work[], paths: string[], fini
     if (paths.length > 0 && !paths.some((path) => isWithin(path, work.path) || isWithin(work.path, path))) return false;
     if (!finished) return true;
     const isOpenChange = work.isBundle && ownArchiveCommand(work.path) !== null;
-    return isFinished(work) && !isPutAway(work) && (isOpenChange || !isMeantToStay(work)) && !isProtected(work);
+    return work.own.finished && !isPutAway(work) && (isOpenChange || !work.own.standing) && !isProtected(work);
   });
 }
 
@@ -64,7 +64,7 @@ export function obstacleTo(
       message: `Its tool also merges it into the living specs. Run: ${command} ${nameOf(path)}`,
     };
   if (to === path) return null;
-  const detour = foldersAbove(to).find(survey.isNoFolder);
+  const detour = survey.fileInTheWayOf(folderOf(to));
   if (detour) return { path, reason: "exists", message: `${detour} is a file or a symlink. Rename it first.` };
   if (taken.has(to.toLowerCase()) || survey.spelling(to) !== null)
     return { path, reason: "exists", message: `${to} is taken. Rename one of them first.` };

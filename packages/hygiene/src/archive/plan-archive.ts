@@ -1,6 +1,6 @@
 import { groupBy } from "@squad/formats/internal";
 import { readIgnoreRules } from "@squad/git";
-import { isMeantToStay, loadWorks, type Work } from "../check/works.ts";
+import { loadWorks, type Work } from "../check/works.ts";
 import { HygieneError } from "../hygiene-error.ts";
 import { type SpecPlan, unapplied } from "../plan.ts";
 import { findReferences } from "../references/find-references.ts";
@@ -72,9 +72,9 @@ export async function warnIfIgnored({ workspace }: Survey, moves: Move[]): Promi
 }
 
 function findDoubtful(works: Work[]): ArchivePlan["doubtful"] {
-  return works.flatMap((work) => {
-    const { path, own, open, ticked } = work;
-    if (own.closed || isMeantToStay(work)) return [];
+  return works.flatMap(({ path, own }) => {
+    const { open, ticked } = own;
+    if (own.closed || own.standing) return [];
     if (own.nearlyDone)
       return {
         path,

@@ -1,5 +1,5 @@
 import { byPath } from "@squad/paths";
-import { type History, loadHistory } from "../history/file-history.ts";
+import type { History } from "../history/file-history.ts";
 import type { Survey } from "../survey.ts";
 import { changedSinceTest } from "./changed-since.ts";
 import type { Evidence, RuleDescription, Severity } from "./rule.ts";
@@ -27,13 +27,15 @@ export async function check(survey: Survey, since: string | undefined): Promise<
   const { settings } = survey.workspace;
   const isChosen = await changedSinceTest(survey, since);
   const works = await loadWorks(survey);
-  const current = works.filter(({ own }) => !own.closed);
+  const declaring = works.filter(
+    ({ own, specs }) => !own.closed && specs.some(({ outline }) => outline.files.length > 0),
+  );
   let history: Promise<History> | undefined;
   const evidence: Evidence = {
     survey,
     works,
-    current,
-    history: () => (history ??= loadHistory(survey.workspace, [...survey.roots.scanned, ...declaredPaths(current)])),
+    declaring,
+    history: () => (history ??= survey.past.of([...survey.roots.scanned, ...declaredPaths(declaring)])),
   };
   const findings: Finding[][] = [];
   for (const severity of ["error", "warning", "note"] as const) {

@@ -34,9 +34,9 @@ export interface Problem {
 export interface Evidence {
   survey: Survey;
   works: Work[];
-  /** The works that are neither finished nor put away. */
-  current: Work[];
-  /** The history of the specs and of the files that the current ones declare. */
+  /** The works that declare files, and are neither finished nor put away. */
+  declaring: Work[];
+  /** The history of the specs and of the files that these declare. */
   history(): Promise<History>;
 }
 

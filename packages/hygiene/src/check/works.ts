@@ -1,37 +1,19 @@
-import {
-  assessOwnSigns,
-  groupBy,
-  isPutAway as liesInArchive,
-  type OwnAssessment,
-  tallyBoxes,
-} from "@squad/formats/internal";
-import type { OutlinedSpec } from "../outlines/outline-loader.ts";
+import { assessOwnSigns, isPutAway as liesInArchive, type OwnAssessment } from "@squad/formats/internal";
+import { loadSubjects, type OutlinedSubject } from "../subjects.ts";
 import type { Survey } from "../survey.ts";
 import { layoutOf } from "../tidy/layout.ts";
 
-export type { OutlinedSpec };
-
 /** A bundle, or a spec on its own: what is finished and archived as one. */
-export interface Work {
-  path: string;
-  isBundle: boolean;
-  specs: OutlinedSpec[];
+export interface Work extends OutlinedSubject {
   /** What its own status, boxes and tool say. */
   own: OwnAssessment;
-  archived: boolean;
-  /** Its task boxes. A bundle's are in its task list: the boxes of a checklist beside it are not its work. */
-  open: number;
-  ticked: number;
 }
 
 export async function loadWorks(survey: Survey): Promise<Work[]> {
-  const units = groupBy(await survey.outlines(), ({ path }) => survey.bundles.of(path) ?? path);
   const layout = layoutOf(survey);
-  return Array.from(units, ([path, specs]) => {
-    const subject = { path, isBundle: !survey.spec(path), specs };
-    const own = assessOwnSigns(subject, layout);
-    const { open, ticked } = tallyBoxes(subject);
-    return { path, isBundle: subject.isBundle, specs, own, archived: own.verdict === "archived", open, ticked };
+  return (await loadSubjects(survey)).map((subject) => {
+    const { path, isBundle, specs } = subject;
+    return { path, isBundle, specs, own: assessOwnSigns(subject, layout) };
   });
 }
 
@@ -40,17 +22,9 @@ export function isPutAway({ path, isBundle }: Pick<Work, "path" | "isBundle">): 
   return liesInArchive(isBundle ? `${path}/` : path);
 }
 
-export function isFinished({ own }: Work): boolean {
-  return own.finished;
-}
-
 /** The file that a finding about the whole of it is shown on. */
-export function mainSpecOf({ path, specs }: Work): string {
+export function mainSpecOf({ path, isBundle, specs }: Work): string {
+  if (!isBundle) return path;
   const main = specs.find((spec) => /^\/(spec|requirements|proposal)\.\w+$/i.test(spec.path.slice(path.length)));
   return (main ?? specs[0])?.path ?? path;
-}
-
-/** A record, index or template is never done with, whatever its boxes say. */
-export function isMeantToStay({ own }: Work): boolean {
-  return own.evidence.some(({ signal }) => signal === "standing");
 }

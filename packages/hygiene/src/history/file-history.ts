@@ -1,3 +1,4 @@
+import { memoize } from "@squad/formats/internal";
 import { type Commit, type Repository, readHead, readHistory } from "@squad/git";
 import { listCommits, readCommits } from "@squad/git/internal";
 import type { SpecStore } from "@squad/registry";
@@ -30,34 +31,78 @@ export interface History {
 interface Digest {
   times: number[];
   subjects: string[];
-  files: [string, FileHistory][];
+  paths: string[];
+  /** For each path: `last`, `changed`, `created` or -1, the number of its `edits`, and those. */
+  commits: number[];
   renames: [string, string][];
 }
 
-const DIGESTS = "history-3";
+const DIGESTS = "history-4";
 const COMMITS = "commits-2";
 // Reading all that a longer history changed would take minutes.
 const MOST_COMMITS_READ_WHOLE = 100_000;
 
-/**
- * The project's history, in which git reads each commit once. A very long one is limited to `paths`, and a move from
- * outside them then looks like a new file.
- */
-export async function loadHistory({ store, repository: find, warn }: Workspace, paths: string[]): Promise<History> {
-  const repository = await find();
-  const head = repository && (await readHead(repository));
-  if (!repository || !head) return { times: [], subjects: [], files: new Map(), renames: new Map() };
-  const limits = paths.includes("") ? [] : [...new Set(paths)].sort();
-  const limited = async (): Promise<Digest> => digest(await readHistory(repository, head, limits));
-  if (repository.shallow)
-    warn('This clone is shallow, so specs look younger and calmer than they are. Run "git fetch --unshallow".');
-  // Deepening a shallow clone changes its history and not its head, so nothing of it is stored.
-  const keyOf = (scope: string[]): string => sha256([head, repository.prefix, ...scope].join("\0"));
-  const { times, subjects, files, renames } = repository.shallow
-    ? digest(await readHistory(repository, head, []))
-    : ((await cached(store, DIGESTS, keyOf([]), () => readWhole(store, repository, head))) ??
-      (await cached(store, DIGESTS, keyOf(["limited", ...limits]), limited)));
-  return { times, subjects, files: new Map(files), renames: new Map(renames) };
+/** The project's history up to the commit that is checked out. Git reads each commit once. */
+export interface Past {
+  /** Null without git, and before the first commit. */
+  head(): Promise<string | null>;
+  /** A very long history is limited to `paths`, and a move from outside them then looks like a new file. */
+  of(paths: string[]): Promise<History>;
+}
+
+export function openPast({ store, repository: find, warn }: Workspace): Past {
+  let found: Promise<string | null> | undefined;
+  const head = (): Promise<string | null> =>
+    (found ??= find().then((repository) => repository && readHead(repository)));
+  const keyOf = (commit: string, { prefix }: Repository, scope: string[]): string =>
+    sha256([commit, prefix, ...scope].join("\0"));
+  async function loadWhole(repository: Repository, commit: string): Promise<History | null> {
+    // Deepening a shallow clone changes its history and not its head, so nothing of it is stored.
+    const whole = repository.shallow
+      ? digest(await readHistory(repository, commit, []))
+      : await cached(store, DIGESTS, keyOf(commit, repository, []), () => readWhole(store, repository, commit));
+    return whole && unpack(whole);
+  }
+  let whole: Promise<History | null> | undefined;
+  return {
+    head,
+    async of(paths): Promise<History> {
+      const [repository, commit] = [await find(), await head()];
+      if (!repository || !commit) return unpack(digest([]));
+      if (repository.shallow)
+        warn('This clone is shallow, so specs look younger and calmer than they are. Run "git fetch --unshallow".');
+      whole ??= loadWhole(repository, commit);
+      const history = await whole;
+      if (history) return history;
+      const limits = paths.includes("") ? [] : [...new Set(paths)].sort();
+      const limited = async (): Promise<Digest> => digest(await readHistory(repository, commit, limits));
+      return unpack(await cached(store, DIGESTS, keyOf(commit, repository, ["limited", ...limits]), limited));
+    },
+  };
+}
+
+function unpack({ times, subjects, paths, commits, renames }: Digest): History {
+  // Following a moved link needs only the renames.
+  const files = memoize(() => {
+    const byPath = new Map<string, FileHistory>();
+    let at = 0;
+    const next = (): number => commits[at++] as number;
+    for (const path of paths) {
+      const file: FileHistory = { last: next(), changed: next(), created: next(), edits: [] };
+      if (file.created === -1) file.created = null;
+      for (let left = next(); left > 0; left--) file.edits.push(next());
+      byPath.set(path, file);
+    }
+    return byPath;
+  });
+  return {
+    times,
+    subjects,
+    renames: new Map(renames),
+    get files(): History["files"] {
+      return files(null);
+    },
+  };
 }
 
 /** Null if there is too much of it. A commit's changes never change, so a pull or a new branch costs only what is new. */
@@ -91,5 +136,11 @@ function digest(newestFirst: (Commit & { subject?: string })[]): Digest {
     }
   }
   const subjects = newestFirst.map(({ subject = "" }) => subject);
-  return { times: newestFirst.map(({ time }) => time), subjects, files: [...files], renames: [...renames] };
+  const commits: number[] = [];
+  for (const { last, changed, created, edits } of files.values()) {
+    commits.push(last, changed, created ?? -1, edits.length);
+    for (const edit of edits) commits.push(edit);
+  }
+  const times = newestFirst.map(({ time }) => time);
+  return { times, subjects, paths: [...files.keys()], commits, renames: [...renames] };
 }

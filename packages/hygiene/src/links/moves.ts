@@ -1,7 +1,5 @@
 import { addTo, groupBy, memoize } from "@squad/formats/internal";
-import { stagedRenames } from "@squad/git";
 import { foldersAbove } from "@squad/paths";
-import { loadHistory } from "../history/file-history.ts";
 import { readRedirects } from "../references/redirects.ts";
 import { allRoots } from "../scan/roots.ts";
 import type { Survey } from "../survey.ts";
@@ -16,11 +14,10 @@ export interface KnownMoves {
 /** The moves that git, a scan or Squad's own commands saw. `wanted` are the paths that will be asked about. */
 export async function loadMoves(survey: Survey, wanted: string[]): Promise<KnownMoves> {
   const { workspace, exists } = survey;
-  const repository = await workspace.repository();
   const inProject = wanted.filter((path) => path && !path.startsWith("..") && !path.includes("\0"));
   const steps: (readonly [string, string])[] = [
-    ...(await loadHistory(workspace, [...allRoots(survey.roots), ...inProject])).renames,
-    ...(repository ? await stagedRenames(repository) : []),
+    ...(await survey.past.of([...allRoots(survey.roots), ...inProject])).renames,
+    ...(await survey.stagedRenames()),
     ...(await workspace.store.moves()).map(({ from, to }) => [from, to] as const),
     ...readRedirects(await workspace.sharedFolder()),
   ];

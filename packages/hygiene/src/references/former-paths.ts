@@ -1,5 +1,5 @@
 import { addTo, canonicalBytes, groupBy, hasSpecName } from "@squad/formats/internal";
-import { readCommittedFile, stagedRenames } from "@squad/git";
+import { readCommittedFile } from "@squad/git";
 import { nameOf } from "@squad/paths";
 import { sha256 } from "../files.ts";
 import type { Survey } from "../survey.ts";
@@ -10,14 +10,13 @@ import { readRedirects } from "./redirects.ts";
  * registry or git saw. `named` is all the text that might use one.
  */
 export async function formerPaths(survey: Survey, named: string): Promise<[string, string][]> {
-  const { store, sharedFolder, repository: find } = survey.workspace;
-  const repository = await find();
+  const { store, sharedFolder } = survey.workspace;
   const steps = new Map<string, string[]>();
   const known = [
     ...readRedirects(await sharedFolder()),
     ...(await store.moves()).map(({ from, to }) => [from, to] as const),
     ...(await survey.history()).renames,
-    ...(repository ? await stagedRenames(repository) : []),
+    ...(await survey.stagedRenames()),
   ];
   for (const [from, to] of known) addTo(steps, from, to);
   for (const [from, to] of await movedUnseen(survey, (path) => !steps.has(path) && named.includes(nameOf(path)))) {

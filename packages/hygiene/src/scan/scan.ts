@@ -55,7 +55,8 @@ export async function scan(workspace: Workspace, roots: Roots, steps: ScanSteps)
   });
   if (steps.statuses) specs = withStatuses(specs, await steps.statuses);
 
-  const added = specs.filter((spec) => !stored.has(spec.path));
+  const renewed = specs.filter((spec) => spec !== stored.get(spec.path));
+  const added = renewed.filter((spec) => !stored.has(spec.path));
   const unseen = specs.length - added.length === stored.size ? [] : notAmong(files, stored);
   const isCovered = within(roots.covered);
   const move = findMoves(unseen, added, (path) => isCovered(path) || !existsSync(join(root, path)));
@@ -67,13 +68,13 @@ export async function scan(workspace: Workspace, roots: Roots, steps: ScanSteps)
     .sort(byPath);
   if (roots.scanned.length + missing.length === 0) throw noSpecsFolder(workspace);
 
-  const update: Required<SpecUpdate> = { move, put: [], events: [], purge: [] };
-  const result = { scanned: specs.length, added: 0, updated: 0, unchanged: 0, missing: missing.length, purged: 0 };
-  for (const spec of specs) {
+  const update: Required<SpecUpdate> = { move, put: [...renewed], events: [], purge: [] };
+  const unchanged = specs.length - renewed.length;
+  const result = { scanned: specs.length, added: 0, updated: 0, unchanged, missing: missing.length, purged: 0 };
+  for (const spec of renewed) {
     const before = stored.get(spec.path);
     const origin = origins.get(spec.path);
     if (origin) spec.discoveredAt = origin.discoveredAt;
-    if (spec !== before) update.put.push(spec);
     if (before && before.textHash !== spec.textHash)
       update.events.push({ path: spec.path, scannedAt: now, sha256: spec.sha256 });
     result[before?.sha256 === spec.sha256 ? "unchanged" : before || origin ? "updated" : "added"]++;

@@ -2,8 +2,6 @@ import {
   type Assessment,
   assessAll,
   findIndexes,
-  groupBy,
-  type Subject,
   type Surroundings,
   type Verdict,
   type VerdictEvidence,
@@ -13,6 +11,7 @@ import type { OutlinedSpec } from "../outlines/outline-loader.ts";
 import { followLink } from "../references/link-target.ts";
 import { type LinkedTasks, linkTasks, type TaskLink } from "../references/linked-tasks.ts";
 import { within } from "../scan/roots.ts";
+import { loadSubjects, type OutlinedSubject } from "../subjects.ts";
 import type { Survey } from "../survey.ts";
 import { visitEach } from "../workspace.ts";
 import { layoutOf } from "./layout.ts";
@@ -26,15 +25,12 @@ export interface AssessedSpec {
   evidence: VerdictEvidence[];
 }
 
-export interface Judged extends Subject, Assessment {
-  specs: OutlinedSpec[];
-}
+export interface Judged extends OutlinedSubject, Assessment {}
 
 /** Every file and bundle of the project, by path. All are judged whatever was named, so that naming changes no verdict. */
 export async function judgeProject(survey: Survey, links: TaskLink[] | "none"): Promise<Judged[]> {
   const specs = await survey.outlines();
-  const units = groupBy(specs, ({ path }) => survey.bundles.of(path) ?? path);
-  const subjects = Array.from(units, ([path, held]) => ({ path, isBundle: !survey.spec(path), specs: held }));
+  const subjects = await loadSubjects(survey);
   const judge = assessAll(subjects, await surroundingsOf(survey, specs, await linkTasks(survey, links)));
   const judged: Judged[] = [];
   await visitEach(survey.workspace, "Judging specs", subjects, (subject) => {
@@ -50,8 +46,8 @@ export function chosenBy(paths: string[]): (path: string) => boolean {
   return (path) => paths.length === 0 || isUnder(path) || paths.some((named) => isWithin(path, named));
 }
 
-export function describeJudged(survey: Survey, { path, specs, verdict, evidence }: Judged): AssessedSpec {
-  const main = specs.find((spec) => /\/(spec|requirements|proposal)\.\w+$/i.test(spec.path)) ?? specs[0];
+export function describeJudged(survey: Survey, { path, isBundle, specs, verdict, evidence }: Judged): AssessedSpec {
+  const main = (isBundle && specs.find((spec) => /\/(spec|requirements|proposal)\.\w+$/i.test(spec.path))) || specs[0];
   return { path, title: main ? survey.titleOf(main) : path, verdict, evidence };
 }
 
@@ -59,11 +55,12 @@ async function surroundingsOf(survey: Survey, specs: OutlinedSpec[], linked: Lin
   const repository = await survey.workspace.repository();
   const history = await survey.history();
   const linkedFrom = linksOfIndexes(survey, specs);
+  const uncommitted = new Set(specs.filter(({ gitStatus }) => gitStatus !== "tracked").map(({ path }) => path));
   return {
     ...layoutOf(survey),
     commits: repository && !repository.shallow ? history : null,
     isInSpecFolder: within(survey.roots.standing),
-    isUncommitted: (path) => survey.spec(path)?.gitStatus !== "tracked",
+    isUncommitted: (path) => uncommitted.has(path),
     exists: survey.exists,
     tasksOf: (path) =>
       linked.get(path)?.map(({ task, open, spec }) => ({ task, open, isFor: isFor(survey, spec, path) })) ?? [],

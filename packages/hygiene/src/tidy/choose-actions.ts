@@ -1,4 +1,4 @@
-import { type Layout, ownArchiveCommand, type Verdict } from "@squad/formats/internal";
+import { type Layout, ownArchiveCommand, toolCommandFor, type Verdict } from "@squad/formats/internal";
 import { nameOf } from "@squad/paths";
 import type { Move } from "../archive/archive-steps.ts";
 import { obstacleTo } from "../archive/choose-moves.ts";
@@ -33,7 +33,7 @@ export async function chooseActions(survey: Survey, all: Judged[], wishes: Choic
   const wanted = all.filter(
     ({ path, verdict }) => (spares.has(path) || wishes.verdicts.includes(verdict)) && wishes.isChosen(path),
   );
-  const [ownHold, incoming] = [await ownHolds(survey, layout, wishes.olderThan), await incomingOf(survey, wanted)];
+  const [ownHold, incomingTo] = [await ownHolds(survey, layout, wishes.olderThan), await incomingOf(survey, wanted)];
   const actions: Actions = { moves: new Map(), spares, commands: new Map(), holds: new Map() };
   const { moves, commands, holds } = actions;
   const keepers = new Set(wanted.flatMap(({ path }) => spares.get(path)?.keeper ?? []).map(unitOf));
@@ -43,21 +43,22 @@ export async function chooseActions(survey: Survey, all: Judged[], wishes: Choic
 
   for (const work of wanted) {
     const { path } = work;
-    const [keeper, command] = [spares.get(path)?.keeper, commandFor(path, layout)];
+    const keeper = spares.get(path)?.keeper;
+    const command = commandFor(path, layout);
     const hold = ownHold(work);
     if (hold) holds.set(path, hold);
     else if (command && !keeper) commands.set(path, command);
-    else if (keeper) moves.set(path, { work, to: keeper, incoming: incoming(work), removes: true });
+    else if (keeper) moves.set(path, { work, to: keeper, incoming: incomingTo(work), removes: true });
     else if (wishes.removes && keepers.has(path))
       holds.set(path, { signal: "copy", detail: "It is the copy that stays. Run this again to remove it too." });
     else {
       const home = destinationOf(work);
       const to = work.verdict === "report" || wishes.removes ? freeName(home, isTaken) : home;
-      const obstacle = obstacleTo(survey, work, to, incoming(work), taken);
+      const incoming = incomingTo(work);
+      const obstacle = obstacleTo(survey, work, to, incoming, taken);
       taken.add(to.toLowerCase());
       if (obstacle) holds.set(path, { signal: "obstacle", detail: obstacle.message });
-      else
-        moves.set(path, { work, incoming: incoming(work), ...(wishes.removes ? { to: path, removes: true } : { to }) });
+      else moves.set(path, { work, to: wishes.removes ? path : to, incoming, removes: wishes.removes });
     }
   }
 
@@ -77,8 +78,8 @@ export async function chooseActions(survey: Survey, all: Judged[], wishes: Choic
   return actions;
 }
 
-function commandFor(path: string, { conventions, files }: Layout): string | undefined {
+function commandFor(path: string, layout: Layout): string | undefined {
   const command = ownArchiveCommand(path);
   if (command) return `${command} ${nameOf(path)}`;
-  return conventions.map((each) => each.commandFor?.(path, files)).find((each) => typeof each === "string");
+  return toolCommandFor(layout, path) ?? undefined;
 }

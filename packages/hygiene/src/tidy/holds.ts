@@ -1,5 +1,6 @@
-import { groupBy, isMarkdown, type Layout, type VerdictEvidence } from "@squad/formats/internal";
+import { groupBy, isMarkdown, type Layout, type VerdictEvidence, whyStillNeeded } from "@squad/formats/internal";
 import { readIgnoreRules } from "@squad/git";
+import { isWithin } from "@squad/paths";
 import type { Move } from "../archive/archive-steps.ts";
 import { compileGlob } from "../protection/globs.ts";
 import { findReferences } from "../references/find-references.ts";
@@ -20,22 +21,20 @@ export type Hold = VerdictEvidence;
 /** Makes the test of what keeps a file or bundle in its place, whatever else moves. */
 export async function ownHolds(
   survey: Survey,
-  { conventions, files }: Layout,
+  layout: Layout,
   olderThan: number,
 ): Promise<(unit: Judged) => Hold | null> {
   const patterns = survey.workspace.settings.protect.map((glob) => ({ glob, matches: compileGlob(glob) }));
   const changedAt = await survey.dates();
-  const navigation = navigationOf(survey, files);
+  const navigation = navigationOf(survey, layout.files);
   return ({ path, isBundle, specs, evidence, verdict }) => {
     const held = isBundle ? survey.filesOf(path) : specs;
     const pattern = patterns.find(({ matches }) => matches(path) || held.some((file) => matches(file.path)));
     if (pattern) return { signal: "protected", detail: `specs.protect has ${pattern.glob}.` };
     const task = verdict === "live" && evidence.find(({ signal }) => signal === "tasks");
     if (task) return task;
-    for (const convention of conventions) {
-      const detail = convention.stillNeeds?.(path, files);
-      if (detail) return { signal: "tool", detail };
-    }
+    const need = whyStillNeeded(layout, path);
+    if (need) return { signal: "tool", detail: need };
     const latest = held.reduce((time, file) => Math.max(time, changedAt(file)), 0);
     if (olderThan > 0 && survey.now - latest < olderThan)
       return { signal: "recent", detail: `It changed lately, on ${new Date(latest).toISOString().slice(0, 10)}.` };
@@ -66,9 +65,9 @@ export async function incomingOf(survey: Survey, units: Judged[]): Promise<(unit
     isBundle ? [path, ...specs.map((spec) => spec.path)] : [path];
   const references = groupBy(await findReferences(survey, units.flatMap(partsOf)), ({ to }) => to);
   return (unit) =>
-    partsOf(unit).flatMap(
-      (path) => references.get(path)?.filter(({ from }) => !from.startsWith(`${unit.path}/`)) ?? [],
-    );
+    unit.isBundle
+      ? partsOf(unit).flatMap((path) => references.get(path)?.filter(({ from }) => !isWithin(unit.path, from)) ?? [])
+      : (references.get(unit.path) ?? []);
 }
 
 /**

@@ -17,7 +17,7 @@ export function navigationOf({ statuses }: Survey, files: ProjectFiles): (page: 
   for (const path of [...(statuses?.keys() ?? [])].filter((each) => NAVIGATION.test(each))) {
     for (const written of files.read(path)?.match(/[\p{L}\p{N}_./-]+/gu) ?? []) pages.set(pageName(written), path);
   }
-  return (page) => pages.get(pageName(page));
+  return (page) => (pages.size > 0 ? pages.get(pageName(page)) : undefined);
 }
 
 function pageName(path: string): string {

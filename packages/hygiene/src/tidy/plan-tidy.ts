@@ -127,7 +127,10 @@ async function surveyProject(
 function itemOf(survey: Survey, unit: Judged, { moves, spares, commands, holds }: Actions): TidyItem {
   const { path, title, verdict, evidence } = describeJudged(survey, unit);
   const item: TidyItem = { path, title, verdict, action: "keep", to: null, evidence };
-  const [move, spare, command, hold] = [moves.get(path), spares.get(path), commands.get(path), holds.get(path)];
+  const move = moves.get(path);
+  const spare = spares.get(path);
+  const command = commands.get(path);
+  const hold = holds.get(path);
   if (spare) item.evidence = [{ signal: "copy", detail: spare.detail }, ...evidence];
   if (hold) return { ...item, held: hold.detail, evidence: [...new Set([...item.evidence, hold])] };
   if (command) return { ...item, action: "own-tool", command };

@@ -2,6 +2,7 @@ import { isTaskList } from "../../conventions/names.ts";
 import { type Clue, count, FAIR, STRONG, type Subject, WEAK } from "../signal.ts";
 
 const MOST_CHORES = 4;
+const PLAN = /(^|\/)plan\.(md|markdown)$/i;
 
 export interface Tally {
   open: number;
@@ -15,23 +16,22 @@ export interface Tally {
 
 /** A bundle's boxes are in its task list, or else its plan. Those of a checklist beside it are not its work. */
 export function tallyBoxes({ specs, isBundle }: Subject): Tally {
-  const lists = specs.filter(({ path }) => isTaskList(path));
-  const counted =
-    lists.length > 0 ? lists : specs.filter(({ path }) => !isBundle || /(^|\/)plan\.(md|markdown)$/i.test(path));
+  const inList = specs.some(({ path }) => isTaskList(path));
   let open = 0;
   let ticked = 0;
   let chores = 0;
   let criteria = 0;
-  for (const { outline } of counted) {
+  for (const { path, outline } of specs) {
+    if (isBundle && !(inList ? isTaskList(path) : PLAN.test(path))) continue;
     open += outline.open;
     ticked += outline.ticked;
     chores += outline.chores ?? 0;
-    if (lists.length === 0) criteria += outline.criteria ?? 0;
+    if (!inList) criteria += outline.criteria ?? 0;
   }
   // spec-kit's plan ticks its gates before there is any task.
-  if (isBundle && lists.length === 0 && open === 0) ticked = 0;
+  if (isBundle && !inList && open === 0) ticked = 0;
   const nearlyDone = open > 0 && open <= Math.min(chores, MOST_CHORES) && ticked > open;
-  return { open, ticked, inList: lists.length > 0, nearlyDone, work: open - chores - criteria };
+  return { open, ticked, inList, nearlyDone, work: open - chores - criteria };
 }
 
 export function boxes({ open, ticked, inList, nearlyDone }: Tally): Clue | null {

@@ -22,7 +22,9 @@ export function indexEntries(files: ProjectFiles): (subject: Subject) => Clue | 
   );
   const nearby = memoize((folder: string) => [...new Set([folder, folderOf(folder)])].flatMap(entriesIn));
   return ({ path }) => {
-    const clues = nearby(folderOf(path)).flatMap((entries) => entries.get(stem(nameOf(path))) ?? []);
+    const indexes = nearby(folderOf(path));
+    if (indexes.length === 0) return null;
+    const clues = indexes.flatMap((entries) => entries.get(stem(nameOf(path))) ?? []);
     return clues.find(({ says }) => says !== "done") ?? clues[0] ?? null;
   };
 }

@@ -12,8 +12,8 @@ const MOVED_ON_AFTER_DAYS = 7;
 export function plannedCommits({ subjects }: Commits): (subject: Subject, age: Age) => Clue | null {
   const newest = memoize(() => new Map(subjects.map((each, commit) => [messageKey(each), commit] as const).reverse()));
   return ({ specs }, { created, idleDays }) => {
+    if (!specs.some(({ outline }) => outline.messages)) return null;
     const planned = specs.flatMap(({ outline }) => outline.messages ?? []);
-    if (planned.length === 0) return null;
     const isMade = (message = ""): boolean => (newest(null).get(message) ?? Number.POSITIVE_INFINITY) <= created;
     const made = planned.filter(isMade).length;
     if (made === 0) return null;

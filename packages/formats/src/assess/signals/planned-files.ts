@@ -20,11 +20,11 @@ export interface FilesClue extends Clue {
 /** Were the files that it planned written? */
 export function plannedFiles(outcome: Outcome, { idleDays }: Age, { open, ticked, inList }: Tally): FilesClue | null {
   const { written, missing, changedWithIt, changedAfter, untouched, later } = outcome;
-  const met = [...written, ...changedWithIt, ...changedAfter];
+  const met = written.concat(changedWithIt, changedAfter);
   const unmet = missing.length + untouched.length;
   const all = met.length + unmet;
   if (all === 0) return null;
-  const clue = { signal: "planned-files", arrivedDone: false };
+  const signal = "planned-files";
   const share = (some: string[]): string =>
     some.length === all
       ? `The ${all === 1 ? "file" : `${all} files`} that it plans`
@@ -43,7 +43,7 @@ export function plannedFiles(outcome: Outcome, { idleDays }: Age, { open, ticked
       missing.length > 0
         ? `${share(missing)} ${were(missing)} never written${example(missing)}`
         : `${share(untouched)} did not change after it${example(untouched)}`;
-    return { ...clue, says: missing.length > sure ? "abandoned" : "nothing", weight: FAIR, detail };
+    return { signal, says: missing.length > sure ? "abandoned" : "nothing", weight: FAIR, detail, arrivedDone: false };
   }
   const isWhole = (unmet === 0 && later >= 2) || (written.length >= MANY_FILES && unmet <= all / 10);
   const isLikely =
@@ -56,7 +56,7 @@ export function plannedFiles(outcome: Outcome, { idleDays }: Age, { open, ticked
     ? written.length * TASKS_FOR_EACH_FILE < open
     : met.length === 1 && open > STEPS_FOR_ONE_FILE;
   return {
-    ...clue,
+    signal,
     says: "done",
     weight: isTooFew || isMostlyEdits ? WEAK : isWhole ? STRONG : isLikely ? FAIR : WEAK,
     detail: `${share(met)} ${were(met)} committed with it or after it${example(met)}`,

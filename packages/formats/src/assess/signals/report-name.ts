@@ -1,4 +1,5 @@
 import { folderOf, nameOf } from "@squad/paths";
+import { conventionOfReport } from "../../conventions/known.ts";
 import { isDated, plainWords, wordsOf } from "../kind.ts";
 import { type Clue, FAIR, STRONG, type Subject, WEAK } from "../signal.ts";
 import type { Surroundings } from "../surroundings.ts";
@@ -27,20 +28,24 @@ const ORDER = /^(run|apply|execute) (?!(\d+ )*(summary|report|results)\b)/;
 const OPEN_WORK =
   /\b(todos?|to do|next steps|what ?s next|needed|required|remaining|pending|outstanding|planned|proposed|suggested|future|ideas|wishlist)\b/;
 
+const TITLE_PARTS = / [-–—] |[:(]/;
 const FOLDER_OF_REPORTS = /(^|\/)(reports|audits|reviews|summaries|hand-?offs|sessions|test[-_]results|fixes)$/i;
 
 export function reportName({ path }: Subject, { conventions }: Surroundings): Clue | null {
-  const clue = { signal: "name", says: "report" } as const;
-  const convention = conventions.find(({ reports }) => reports?.test(path));
-  if (convention) return { ...clue, weight: STRONG + FAIR, detail: `It is a one-off write-up (${convention.name}).` };
+  const clue = (weight: number, detail: string): Clue => ({ signal: "name", says: "report", weight, detail });
+  const convention = conventionOfReport(conventions, path);
+  if (convention) return clue(STRONG + FAIR, `It is a one-off write-up (${convention.name}).`);
   const words = wordsOf(path);
   const isSure = SURE.test(words) || (LOOKS_BACK.test(words) && isDated(path));
   const isFiled = FOLDER_OF_REPORTS.test(folderOf(path));
-  if (!isSure && isFiled)
-    return { ...clue, weight: isDated(path) ? STRONG : FAIR, detail: `It lies in ${folderOf(path)}/.` };
+  if (!isSure && isFiled) return clue(isDated(path) ? STRONG : FAIR, `It lies in ${folderOf(path)}/.`);
   if (!isSure && !POSSIBLE.test(words)) return null;
   const weight = isSure && (standsOut(path) || isFiled) ? STRONG : isSure || standsOut(path) ? FAIR : WEAK;
-  return { ...clue, weight, detail: `Its name is ${isSure ? "that" : "like that"} of a one-off write-up.` };
+  return clue(weight, `Its name is ${isSure ? "that" : "like that"} of a one-off write-up.`);
+}
+
+function isSureName(name: string): boolean {
+  return SURE.test(plainWords(name));
 }
 
 export function isForReaders(words: string): boolean {
@@ -61,7 +66,7 @@ export function standsOut(path: string): boolean {
 export function reportTitle({ path, specs }: Subject, name: Clue | null): Clue | null {
   if (!name && isForReaders(wordsOf(path))) return null;
   const title = specs[0]?.title ?? "";
-  const isSure = [...new Set([title, ...title.split(/ [-–—] |[:(]/)])].some((part) => SURE.test(plainWords(part)));
+  const isSure = isSureName(title) || (TITLE_PARTS.test(title) && title.split(TITLE_PARTS).some(isSureName));
   return isSure
     ? {
         signal: "title",

@@ -1,6 +1,7 @@
-import { ownArchiveCommand } from "../../conventions/known.ts";
+import type { Layout } from "../../conventions/convention.ts";
+import { conventionOfRecord, ownArchiveCommand } from "../../conventions/known.ts";
 import { isReadme, isTemplate } from "../../conventions/names.ts";
-import { type Clue, type Layout, patternPath, STRONG, type Subject } from "../signal.ts";
+import { type Clue, patternPath, STRONG, type Subject } from "../signal.ts";
 
 /** What is there to be used, and is no piece of work that could be finished. */
 export function standing(subject: Subject, layout: Layout): Clue | null {
@@ -15,7 +16,7 @@ function reasonToStand(subject: Subject, { conventions }: Layout): string | null
   if (isTemplate(path)) return "It is a template.";
   // Such a bundle is a record only in that its own tool must be the one to move it.
   if (subject.isBundle && ownArchiveCommand(path)) return null;
-  const convention = conventions.find(({ records }) => records?.test(path));
+  const convention = conventionOfRecord(conventions, path);
   if (convention) return `It is a standing file (${convention.name}).`;
   const outline = subject.isBundle ? undefined : subject.specs[0]?.outline;
   if (outline?.maintained) return "It says when it was last verified or reviewed.";

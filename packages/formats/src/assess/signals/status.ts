@@ -11,6 +11,7 @@ const SAYS: Record<StatusKind, Clue["says"]> = {
   standing: "reference",
   draft: "nothing",
 };
+const RANKS: Clue["says"][] = ["nothing", "done", "reference", "live"];
 
 export interface StatusClue extends Clue {
   written: string;
@@ -21,15 +22,15 @@ export interface StatusClue extends Clue {
 
 /** Of a bundle's main parts, one that says that work goes on outranks one that says that it is done. */
 export function status({ specs, isBundle }: Subject): StatusClue | null {
-  if (!specs.some(({ outline }) => outline.status)) return null;
-  const clues = specs.flatMap(({ path, outline }): StatusClue[] => {
-    if (!outline.status || (isBundle && !isPart(path))) return [];
-    const [written] = outline.status;
+  let best: StatusClue | null = null;
+  for (const { path, outline } of specs) {
+    if (!outline.status || (isBundle && !isPart(path))) continue;
+    const written = outline.status[0];
     const kind = classifyStatus(written);
-    const detail = `${isBundle ? `The status in ${nameOf(path)}` : "Its status"} is "${written}".`;
     const says = kind ? SAYS[kind] : "nothing";
-    return [{ signal: "status", says, weight: STRONG, detail, written, kind, declared: outline.declared === true }];
-  });
-  const ranked = (["live", "reference", "done"] as const).map((says) => clues.find((clue) => clue.says === says));
-  return ranked.find(Boolean) ?? clues[0] ?? null;
+    if (best && RANKS.indexOf(says) <= RANKS.indexOf(best.says)) continue;
+    const detail = `${isBundle ? `The status in ${nameOf(path)}` : "Its status"} is "${written}".`;
+    best = { signal: "status", says, weight: STRONG, detail, written, kind, declared: outline.declared === true };
+  }
+  return best;
 }

@@ -32,13 +32,13 @@ async function find({ survey }: Evidence): Promise<Problem[]> {
   const anchorsIn = await loadAnchors(survey, new Set(links.map(({ target }) => target)));
   const byLetters = memoize((anchors: Set<string>) => new Map(Array.from(anchors, (each) => [lettersOf(each), each])));
   // Each site generator treats a heading's punctuation in its own way.
-  const hasSite = [...(survey.statuses?.keys() ?? [])].some((path) => SITE_CONFIG.test(path));
+  const hasSite = memoize(() => [...(survey.statuses?.keys() ?? [])].some((path) => SITE_CONFIG.test(path)));
   return links.flatMap(({ path, line, file, written, target }): Problem[] => {
     const anchor = fold(written);
     const anchors = anchorsIn.get(target);
     if (!anchors || anchors.has(anchor) || anchors.has(anchor.replace(/^user-content-/, ""))) return [];
     const respelled = byLetters(anchors).get(lettersOf(anchor));
-    if (respelled && hasSite) return [];
+    if (respelled && hasSite(null)) return [];
     const meant = respelled ?? onlyOneLike(anchor, anchors);
     const message = `The link to ${file}#${written} leads to no heading.${meant ? ` Was #${meant} meant?` : ""}`;
     return [{ path, line, message, related: [target], weight: 0 }];

@@ -15,8 +15,7 @@ export const drift: Rule<"drift"> = {
   find,
 };
 
-async function find({ survey, current, history }: Evidence): Promise<Problem[]> {
-  const declaring = current.filter((work) => work.specs.some((spec) => spec.outline.files.length > 0));
+async function find({ survey, declaring, history }: Evidence): Promise<Problem[]> {
   if (declaring.length === 0) return [];
   const past = await history();
   const paths: string[] = [];

@@ -20,9 +20,12 @@ async function find({ survey }: Evidence): Promise<Problem[]> {
   const pathsOf = memoize(
     (text: number): string[] => texts[text]?.map(({ path }) => path).filter((path) => !byDesign(path)) ?? [],
   );
-  const ties = [...similar, ...texts.flatMap((specs, text) => (specs.length > 1 ? [[text, text, 1] as const] : []))];
+  const ties = [...similar];
+  texts.forEach((specs, text) => {
+    if (specs.length > 1) ties.push([text, text, 1]);
+  });
   const counted = ties.filter(([a, b]) => pathsOf(a).length > 0 && pathsOf(b).length > 0);
-  return connected(counted, ([a, b]) => [`${a}`, `${b}`]).flatMap((family): Problem[] => {
+  return connected(counted, ([a, b]) => [a, b]).flatMap((family): Problem[] => {
     const members = [...new Set(family.flatMap((tie) => tie.slice(0, 2)))];
     const [path = "", ...related] = members.flatMap(pathsOf).sort();
     const identical = new Set(members.map(pathsOf).find((paths) => paths.includes(path)));

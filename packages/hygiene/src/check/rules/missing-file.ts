@@ -1,4 +1,4 @@
-import { groupBy } from "@squad/formats/internal";
+import { groupBy, memoize } from "@squad/formats/internal";
 import { nameOf } from "@squad/paths";
 import { type Evidence, type Problem, type Rule, someOf } from "../rule.ts";
 
@@ -14,20 +14,20 @@ export const missingFile: Rule<"missing-file"> = {
 };
 
 /** A declared file that never existed is still to be written, and is no finding. */
-async function find({ survey, current, history }: Evidence): Promise<Problem[]> {
+async function find({ survey, declaring, history }: Evidence): Promise<Problem[]> {
   const { exists, statuses } = survey;
-  const absent = current
+  const absent = declaring
     .flatMap(({ specs }) => specs)
     .flatMap(({ path, outline }) =>
       outline.files.flatMap(([file, line]) => (exists(file) ? [] : { path, file, line })),
     );
   if (absent.length === 0) return [];
   const { files, renames } = await history();
-  const byName = groupBy(statuses?.keys() ?? [], nameOf);
+  const byName = memoize(() => groupBy(statuses?.keys() ?? [], nameOf));
   const fateOf = (file: string): string => {
     const renamed = renames.get(file);
     if (renamed && exists(renamed)) return `is now ${renamed}.`;
-    const [namesake, ...others] = byName.get(nameOf(file))?.filter(exists) ?? [];
+    const [namesake, ...others] = byName(null).get(nameOf(file))?.filter(exists) ?? [];
     return namesake && others.length === 0 ? `is no longer there. Is it now ${namesake}?` : "has been removed.";
   };
   const gone = absent.filter(({ file }) => renames.has(file) || files.has(file) || statuses?.has(file));

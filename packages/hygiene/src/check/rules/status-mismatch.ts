@@ -11,7 +11,10 @@ export const statusMismatch: Rule<"status-mismatch"> = {
 };
 
 async function find({ works }: Evidence): Promise<Problem[]> {
-  return works.filter((work) => !work.archived && !isTemplate(work.path)).flatMap(mismatchOf);
+  return works
+    .filter(({ specs }) => specs.some(({ outline }) => outline.status))
+    .filter(({ path, own }) => own.verdict !== "archived" && !isTemplate(path))
+    .flatMap(mismatchOf);
 }
 
 function mismatchOf(work: Work): Problem[] {
@@ -20,13 +23,14 @@ function mismatchOf(work: Work): Problem[] {
   if (!spec?.outline.status) return [];
   const [status, line] = spec.outline.status;
   const kind = classifyStatus(status);
-  const open = work.open + work.ticked > 0 ? work.open : spec.outline.open;
+  const { own } = work;
+  const open = own.open + own.ticked > 0 ? own.open : spec.outline.open;
   const problem = (boxes: string, weight: number): Problem[] => [
     { path: spec.path, line, message: `It says "${quoted(status)}", and ${boxes}.`, related: [work.path], weight },
   ];
   if (kind === "done" && open > 0) return problem(open === 1 ? "1 task is open" : `${open} tasks are open`, open);
   const saysUnfinished = kind === "active" || kind === "waiting" || (kind === "draft" && !isBoilerplate(spec.outline));
-  return saysUnfinished && work.ticked > 0 && work.open === 0 ? problem("every task is ticked", 0) : [];
+  return saysUnfinished && own.ticked > 0 && own.open === 0 ? problem("every task is ticked", 0) : [];
 }
 
 /** spec-kit's template says "Draft", and none of its commands ever changes that. */
