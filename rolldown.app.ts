@@ -3,6 +3,7 @@ import { defineConfig } from "rolldown";
 import { embedHook } from "./scripts/embed-hook.ts";
 import { embedOutlineWorker } from "./scripts/embed-outline-worker.ts";
 import { embedPage } from "./scripts/embed-page.ts";
+import { embedSourceId } from "./scripts/embed-source-id.ts";
 
 const { dependencies = {} } = JSON.parse(readFileSync("package.json", "utf8"));
 
@@ -15,7 +16,7 @@ export default defineConfig({
   external: (id) => Object.keys(dependencies).some((name) => id === name || id.startsWith(`${name}/`)),
   // The CommonJS build of jsonc-parser cannot be bundled.
   resolve: { mainFields: ["module", "main"] },
-  transform: { target: "node20", define: { ...embedHook, ...embedOutlineWorker, ...embedPage } },
+  transform: { target: "node20", define: { ...embedHook, ...embedOutlineWorker, ...embedSourceId, ...embedPage } },
   // A warning, such as an import that is not found, would be a fault in the command.
   onLog: (level, log, handle) =>
     log.code !== "INEFFECTIVE_CHUNK_OPTIMIZATION" && handle(level === "warn" ? "error" : level, log),

@@ -1,6 +1,7 @@
 import { defineConfig } from "tsup";
 import { embedHook } from "./scripts/embed-hook.ts";
 import { embedOutlineWorker } from "./scripts/embed-outline-worker.ts";
+import { embedSourceId } from "./scripts/embed-source-id.ts";
 
 export default defineConfig({
   entry: ["src/{index,internal}.ts"],
@@ -10,7 +11,7 @@ export default defineConfig({
   tsconfig: "../../tsconfig.base.json",
   // `npm run typecheck` checks the source. Doing so again here would take a third of the build.
   dts: { compilerOptions: { noCheck: true } },
-  define: { ...embedHook, ...embedOutlineWorker },
+  define: { ...embedHook, ...embedOutlineWorker, ...embedSourceId },
   clean: true,
   silent: true,
   removeNodeProtocol: false,

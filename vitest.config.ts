@@ -4,11 +4,12 @@ import { defineConfig } from "vitest/config";
 import { embedHook } from "./scripts/embed-hook.ts";
 import { embedOutlineWorker } from "./scripts/embed-outline-worker.ts";
 import { embedPage } from "./scripts/embed-page.ts";
+import { embedSourceId } from "./scripts/embed-source-id.ts";
 
 const root = fileURLToPath(new URL(".", import.meta.url));
 
 export default defineConfig({
-  define: { ...embedHook, ...embedOutlineWorker, ...embedPage },
+  define: { ...embedHook, ...embedOutlineWorker, ...embedSourceId, ...embedPage },
   resolve: {
     alias: [
       { find: /^@squad\/([a-z-]+)$/, replacement: `${root}packages/$1/src/index.ts` },

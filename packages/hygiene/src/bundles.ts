@@ -1,10 +1,8 @@
-import { lstatSync, readdirSync } from "node:fs";
-import { join } from "node:path";
 import { addTo, groupBy, isBundleByName, isPart, memoize } from "@squad/formats/internal";
-import { folderOf, inFolder, isWithin, nameOf } from "@squad/paths";
+import { folderOf, isWithin, nameOf } from "@squad/paths";
 import { type Roots, within } from "./scan/roots.ts";
+import type { Survey } from "./survey.ts";
 import { conventionsOf } from "./tidy/layout.ts";
-import type { Workspace } from "./workspace.ts";
 
 // Elsewhere, a design.md and a requirements.md may lie beside the code or the manual that they describe.
 const UNDER_FOLDER_OF_WORK = /(^|\/)\.?(specs?|plans?|planning|proposals)(\/|$)/i;
@@ -17,9 +15,9 @@ export interface Bundles {
   specs: Map<string, string[]>;
 }
 
-export function findBundles({ root, settings }: Workspace, roots: Roots, paths: string[]): Bundles {
+export function findBundles({ workspace, world, roots }: Survey, paths: string[]): Bundles {
   const parts = groupBy(paths.filter(isPart), folderOf);
-  const conventions = conventionsOf(settings);
+  const conventions = conventionsOf(workspace.settings);
   const isScanned = within(roots.scanned);
   const isUnderRoot = within(roots.everywhere ? roots.standing : [...roots.standing, ...roots.scanned]);
   const isUnderTop = (folder: string): boolean =>
@@ -27,7 +25,7 @@ export function findBundles({ root, settings }: Workspace, roots: Roots, paths: 
   // To `tidy`, a dated folder is one piece of work from its first part on.
   const fewestParts = (folder: string): number => (roots.everywhere && DATED_FOLDER.test(folder) ? 1 : 2);
   const holdsParts = (folder: string): boolean =>
-    (isScanned(folder) ? (parts.get(folder) ?? []) : readdirSync(join(root, folder)).filter(isPart)).length >=
+    (isScanned(folder) ? (parts.get(folder) ?? []) : (world.namesIn(folder) ?? []).filter(isPart)).length >=
     fewestParts(folder);
   const isBundle = (folder: string): boolean =>
     isBundleByName(folder, conventions) ||
@@ -42,29 +40,6 @@ export function findBundles({ root, settings }: Workspace, roots: Roots, paths: 
     if (bundle) addTo(specs, bundle, path);
   }
   return { of, specs };
-}
-
-export interface BundleFile {
-  path: string;
-  mtime: number;
-  /** A folder that is never looked into, or a socket or the like: the bundle cannot be removed with it. */
-  foreign: boolean;
-}
-
-/** All that would go with a bundle's folder, dot files and symlinks too. */
-export function listBundle(root: string, folder: string): BundleFile[] {
-  return readdirSync(join(root, folder)).flatMap((name) => {
-    const path = inFolder(folder, name);
-    const leftOut = name === ".git" || name === "node_modules";
-    // A name that is not UTF-8 cannot be found again.
-    const stats = lstatSync(join(root, path), { throwIfNoEntry: false });
-    if (stats?.isDirectory() && !leftOut) return listBundle(root, path);
-    return {
-      path,
-      mtime: Math.floor(stats?.mtimeMs ?? Date.now()),
-      foreign: leftOut || !(stats?.isFile() || stats?.isSymbolicLink()),
-    };
-  });
 }
 
 /** What to call a spec that has no title of its own. */

@@ -35,7 +35,12 @@ export async function openWorkspace(options: OpenSpecsOptions): Promise<Workspac
   }
   const root = realpathSync.native(given.root);
   const state = join(root, ".squad", ".state");
-  const warn = memoize((message: string) => options.onWarning?.(message));
+  const warnings = new Set<string>();
+  const warn = (message: string): void => {
+    if (warnings.has(message)) return;
+    warnings.add(message);
+    options.onWarning?.(message);
+  };
   const repositoryAt = memoize(findRepository);
   const ignoredState = (): string => {
     makeIgnoredFolder(state);
@@ -58,6 +63,7 @@ export async function openWorkspace(options: OpenSpecsOptions): Promise<Workspac
     repository: () => repositoryAt(root),
     sharedFolder: options.sharedFolder ?? usualSharedFolder,
     warn,
+    warnings,
     onProgress: options.onProgress,
     signal: options.signal,
   };

@@ -1,4 +1,3 @@
-import { readdirSync } from "node:fs";
 import { groupBy, memoize } from "@squad/formats/internal";
 import { fold, folderOf, inFolder, nameOf } from "@squad/paths";
 
@@ -6,10 +5,10 @@ import { fold, folderOf, inFolder, nameOf } from "@squad/paths";
  * Makes a function that gives a path as the disk spells it, or null if nothing or several things have that name in some
  * case. It goes by folders' listings, since macOS and Windows open a file under any case and a code host does not.
  */
-export function spellingIn(root: string, listings: Map<string, string[]> = new Map()): (path: string) => string | null {
+export function spellingIn(list: (folder: string) => string[] | null): (path: string) => string | null {
   const namesIn = memoize((folder: string): Set<string> | null => {
     try {
-      return new Set(listings.get(folder) ?? readdirSync(`${root}/${folder}`));
+      return new Set(list(folder));
     } catch (error) {
       // A folder that may be entered and not listed cannot say.
       return (error as NodeJS.ErrnoException).code === "EACCES" ? null : new Set();

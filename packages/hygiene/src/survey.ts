@@ -1,9 +1,8 @@
-import { existsSync, lstatSync } from "node:fs";
 import { asUtf8, memoize, type Outline } from "@squad/formats/internal";
-import { type FileStatus, readStatus, stagedRenames } from "@squad/git";
+import { type FileStatus, readStatus } from "@squad/git";
 import { folderOf } from "@squad/paths";
 import type { SpecRecord } from "@squad/registry";
-import { type BundleFile, type Bundles, fallbackTitle, findBundles, listBundle } from "./bundles.ts";
+import { type Bundles, fallbackTitle, findBundles } from "./bundles.ts";
 import { type History, openPast, type Past } from "./history/file-history.ts";
 import type { OutlinedSpec, OutlineLoader } from "./outlines/outline-loader.ts";
 import type { OnRead } from "./scan/read-record.ts";
@@ -13,6 +12,7 @@ import { type CompactSet, compactSet } from "./similarity/compact-set.ts";
 import { type Copies, findCopies } from "./similarity/find-copies.ts";
 import { spellingIn } from "./spelling.ts";
 import type { Workspace } from "./workspace.ts";
+import { observeWorld, type World } from "./world.ts";
 
 export interface Needs {
   /** Each spec's git status, and so its age. */
@@ -47,7 +47,10 @@ export class Survey {
       ? { ...findRoots({ ...workspace, paths: [] }), scanned: [""], everywhere }
       : findRoots(workspace);
     const sets = new Map<string, CompactSet>();
-    const loader = outlines ? await openOutlines(workspace, outlines === "brief") : null;
+    let loader: OutlineLoader | undefined;
+    const beforeReading = async (): Promise<void> => {
+      if (outlines) loader = await openOutlines(workspace, outlines === "brief");
+    };
     const onRead: OnRead = (spec, bytes) => {
       if (copies && !sets.has(spec.textHash)) sets.set(spec.textHash, compactSet(asUtf8(bytes)));
       loader?.offer(spec, bytes);
@@ -59,13 +62,15 @@ export class Survey {
       const past = openPast(workspace);
       // Finding the shared folder warns of an operation that was interrupted.
       const [scanned] = await Promise.all([
-        scan(workspace, roots, { purge, onRead, ...(git && { statuses }) }),
+        scan(workspace, roots, { purge, beforeReading, onRead, ...(git && { statuses }) }),
         statuses,
         workspace.sharedFolder(),
         // Starting a program costs more, the more memory this one has taken.
         git && past.head(),
       ]);
-      const survey = new Survey(workspace, roots, scanned, await statuses, past, sets);
+      const world = observeWorld(workspace, scanned, await statuses);
+      const survey = new Survey(workspace, roots, scanned, await statuses, past, world, sets, outlines);
+      // Where nothing has changed, a stored answer may make the outlines needless.
       if (!loader) return survey;
       // Only this thread can compare and read the history, so it does that first, while the others parse.
       if (copies) await survey.copies(workspace.settings.threshold);
@@ -84,21 +89,21 @@ export class Survey {
     /** Every file of the project that git tracks or would add. */
     readonly statuses: Statuses,
     readonly past: Past,
+    readonly world: World,
     private readonly sets: Map<string, CompactSet>,
+    private readonly neededOutlines: Needs["outlines"],
+    /** The survey that this one is a part of. */
+    private readonly whole?: Survey,
   ) {
     this.specs = scanned.specs;
-    this.spelling = spellingIn(workspace.root, scanned.listings);
+    this.spelling = spellingIn(world.namesIn);
   }
 
   /** Of a survey of the whole project, the part that lies in these folders of specs. Nothing is read again. */
   narrowedTo(workspace: Workspace, roots: Roots): Survey {
-    const isInside = within(roots.scanned);
-    const inside = <Spec extends SpecRecord>(specs: Spec[]): Spec[] => specs.filter(({ path }) => isInside(path));
-    const scanned = { ...this.scanned, specs: inside(this.specs), missing: inside(this.scanned.missing) };
-    const survey = new Survey(workspace, roots, scanned, this.statuses, this.past, this.sets);
-    survey.loadedOutlines = this.loadedOutlines?.then(inside);
-    survey.loadedHistory = this.history();
-    return survey;
+    const scanned = { ...this.scanned, specs: inside(roots, this.specs), missing: inside(roots, this.scanned.missing) };
+    const { statuses, past, world, sets, neededOutlines } = this;
+    return new Survey(workspace, roots, scanned, statuses, past, world, sets, neededOutlines, this);
   }
 
   spec(path: string): SpecRecord | undefined {
@@ -108,8 +113,7 @@ export class Survey {
 
   get bundles(): Bundles {
     this.foundBundles ??= findBundles(
-      this.workspace,
-      this.roots,
+      this,
       this.specs.map((spec) => spec.path),
     );
     return this.foundBundles;
@@ -118,7 +122,7 @@ export class Survey {
   /** Whether there is a file or folder at a path, in that very case. */
   readonly exists = memoize(
     (path: string): boolean =>
-      this.spelling(path) === path.split("/").filter(Boolean).join("/") && existsSync(`${this.workspace.root}/${path}`),
+      this.spelling(path) === path.split("/").filter(Boolean).join("/") && this.world.isReachable(path),
   );
 
   /** The file or symlink that is where this folder, or one above it, is needed. */
@@ -126,11 +130,8 @@ export class Survey {
     if (folder === "") return null;
     const above = this.fileInTheWayOf(folderOf(folder));
     if (above) return above;
-    const stats = lstatSync(`${this.workspace.root}/${folder}`, { throwIfNoEntry: false });
-    return stats?.isDirectory() === false ? folder : null;
+    return (this.world.inspect(folder)?.kind ?? "folder") === "folder" ? null : folder;
   });
-
-  readonly filesOf = memoize((bundle: string): BundleFile[] => listBundle(this.workspace.root, bundle));
 
   readonly copies = memoize(
     (threshold: number): Promise<Copies> => findCopies(this.workspace, this.specs, threshold, this.sets),
@@ -142,28 +143,24 @@ export class Survey {
 
   /** Each spec with what its text says. */
   outlines(): Promise<OutlinedSpec[]> {
-    this.loadedOutlines ??= openOutlines(this.workspace).then((loader) =>
-      loader.load(this.specs).finally(() => loader.close()),
-    );
+    this.loadedOutlines ??=
+      this.whole?.outlines().then((specs) => inside(this.roots, specs)) ??
+      openOutlines(this.workspace, this.neededOutlines === "brief").then((loader) =>
+        loader.load(this.specs).finally(() => loader.close()),
+      );
     return this.loadedOutlines;
   }
 
-  /** By path. */
+  /** By path, if they are loaded or will have to be. */
   outlinesIfLoaded(): Promise<Map<string, Outline>> | undefined {
-    this.outlinesByPath ??= this.loadedOutlines?.then((specs) => indexByPath(specs, ({ outline }) => outline));
+    const outlines = this.neededOutlines ? this.outlines() : this.loadedOutlines;
+    this.outlinesByPath ??= outlines?.then((specs) => indexByPath(specs, ({ outline }) => outline));
     return this.outlinesByPath;
   }
 
   history(): Promise<History> {
-    this.loadedHistory ??= this.past.of(allRoots(this.roots));
+    this.loadedHistory ??= this.whole?.history() ?? this.past.of(allRoots(this.roots));
     return this.loadedHistory;
-  }
-
-  /** From old path to new. */
-  async stagedRenames(): Promise<Map<string, string>> {
-    const repository = await this.workspace.repository();
-    const mayHaveAny = !this.statuses || [...this.statuses.values()].some((status) => status !== "tracked");
-    return repository && mayHaveAny ? stagedRenames(repository) : new Map();
   }
 
   /** When a file last changed, which a move is not. A checkout touches every file, so git's word counts where it can vouch for the file. */
@@ -179,12 +176,17 @@ export class Survey {
   }
 }
 
+function inside<Spec extends SpecRecord>({ scanned }: Roots, specs: Spec[]): Spec[] {
+  const isInside = within(scanned);
+  return specs.filter(({ path }) => isInside(path));
+}
+
 function indexByPath<Spec extends SpecRecord, Value>(specs: Spec[], pick: (spec: Spec) => Value): Map<string, Value> {
   const index = new Map<string, Value>();
   for (const spec of specs) index.set(spec.path, pick(spec));
   return index;
 }
 
-async function openOutlines(workspace: Workspace, brief = false): Promise<OutlineLoader> {
+async function openOutlines(workspace: Workspace, brief: boolean): Promise<OutlineLoader> {
   return (await import("./outlines/outline-loader.ts")).OutlineLoader.open(workspace, brief);
 }

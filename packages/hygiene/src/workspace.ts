@@ -21,6 +21,8 @@ export interface Workspace {
   /** Holds the trash and `redirects.json`. */
   sharedFolder(): Promise<string>;
   warn(message: string): void;
+  /** Those that were given so far. */
+  warnings: ReadonlySet<string>;
   onProgress: ((progress: SpecProgress) => void) | undefined;
   signal: AbortSignal | undefined;
 }

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { expect, test } from "vitest";
 import { prose, spec, tempProject } from "#testing";
+import { listFolder } from "../src/disk.ts";
 import { spellingIn } from "../src/spelling.ts";
 import { paths, reasons, specsOf } from "./support.ts";
 
@@ -52,7 +53,8 @@ test("an anchor is a heading as GitHub spells it, or an id", async () => {
 });
 
 test("a path is spelled by its folders' listings, whatever the file system would open", () => {
-  const spelling = spellingIn(tempProject({ "Docs/Guide.md": "" }, { git: false }).root);
+  const { root } = tempProject({ "Docs/Guide.md": "" }, { git: false });
+  const spelling = spellingIn((folder) => listFolder(`${root}/${folder}`));
   expect(["Docs/Guide.md", "docs/guide.MD", "Docs/x.md", "Docs/Guide.md/x"].map(spelling)).toEqual([
     "Docs/Guide.md",
     "Docs/Guide.md",

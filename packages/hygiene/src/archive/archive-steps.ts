@@ -39,7 +39,7 @@ export function archiveSteps(
   dependent: string[],
   { preview = false } = {},
 ): ArchiveSteps {
-  const { root } = survey.workspace;
+  const { world } = survey;
   const locate = locator(survey, moves);
   const locateFolder = folderLocator(survey, moves);
   const date = localDate(survey.now);
@@ -54,7 +54,7 @@ export function archiveSteps(
   };
   for (const from of filesToMend(survey, moves, dependent)) {
     const own = locate(from);
-    if ((own && (preview || own.move.removes)) || !canRewrite(root, from)) continue;
+    if ((own && (preview || own.move.removes)) || !canRewrite(world, from)) continue;
     const involved = new Set(own ? [own.move] : []);
     const destinationOf = (path: string): string => {
       const moved = locate(path);
@@ -64,7 +64,7 @@ export function archiveSteps(
       return followed?.to ?? path;
     };
     const relocation: Relocation = { from, to: own?.to ?? from, destinationOf, exists: survey.exists };
-    const rewritten = rewrite(root, from, (text) => {
+    const rewritten = rewrite(world, from, (text) => {
       const dropped = entriesIn(from, text).filter(({ path }) => destinationOf(path) !== path);
       return [
         ...(own && survey.spec(from) ? stampEdits(text, date) : []),
@@ -151,7 +151,7 @@ function locator(survey: Survey, moves: Move[]): (path: string) => { move: Move;
 
 function filesToMend(survey: Survey, moves: Move[], dependent: string[]): string[] {
   const own = moves.flatMap(({ work }) =>
-    work.isBundle ? survey.filesOf(work.path).map(({ path }) => path) : work.path,
+    work.isBundle ? survey.world.filesOf(work.path).map(({ path }) => path) : work.path,
   );
   const referring = moves.flatMap(({ incoming }) => incoming.map(({ from }) => from));
   return [...new Set([...own, ...referring, ...dependent])]

@@ -1,5 +1,3 @@
-import { lstatSync } from "node:fs";
-import { join } from "node:path";
 import { hasSpecName, isArchived, ownArchiveCommand } from "@squad/formats/internal";
 import { folderOf, inFolder, isWithin, nameOf } from "@squad/paths";
 import { isPutAway, type Work } from "../check/works.ts";
@@ -53,9 +51,8 @@ export function obstacleTo(
   incoming: Reference[],
   taken: Set<string>,
 ): Unarchivable | null {
-  const { root } = survey.workspace;
+  const { world } = survey;
   const { path } = work;
-  const look = (each: string): ReturnType<typeof lstatSync> => lstatSync(join(root, each), { throwIfNoEntry: false });
   const command = ownArchiveCommand(path);
   if (command)
     return {
@@ -68,9 +65,10 @@ export function obstacleTo(
   if (detour) return { path, reason: "exists", message: `${detour} is a file or a symlink. Rename it first.` };
   if (taken.has(to.toLowerCase()) || survey.spelling(to) !== null)
     return { path, reason: "exists", message: `${to} is taken. Rename one of them first.` };
-  const files = work.isBundle ? survey.filesOf(path) : [];
+  const files = work.isBundle ? world.filesOf(path) : [];
   const foreign = files.find(
-    (file) => file.foreign || (hasSpecName(file.path) && !survey.spec(file.path) && look(file.path)?.isFile()),
+    (file) =>
+      file.foreign || (hasSpecName(file.path) && !survey.spec(file.path) && world.inspect(file.path)?.kind === "file"),
   );
   if (foreign)
     return {
@@ -78,15 +76,15 @@ export function obstacleTo(
       reason: "pinned",
       message: `It holds ${foreign.path}, which Squad does not read. Move that out first.`,
     };
-  const symlink = [...files.map((file) => file.path), ...incoming.map(({ from }) => from)].find((each) =>
-    look(each)?.isSymbolicLink(),
+  const symlink = [...files.map((file) => file.path), ...incoming.map(({ from }) => from)].find(
+    (each) => world.inspect(each)?.kind === "symlink",
   );
   if (symlink) return { path, reason: "symlink", message: `The symlink ${symlink} could break. Move it by hand.` };
   const linking = [
     ...work.specs.filter(({ outline }) => outline.garbled && outline.links.length > 0).map((spec) => spec.path),
     ...incoming.filter(({ kind }) => kind === "link").map(({ from }) => from),
   ];
-  const undecodable = linking.find((each) => !canRewrite(root, each));
+  const undecodable = linking.find((each) => !canRewrite(world, each));
   return undecodable
     ? { path, reason: "unknown-encoding", message: `The links in ${undecodable} cannot be mended. Save it as UTF-8.` }
     : null;

@@ -1,5 +1,4 @@
 import { groupBy } from "@squad/formats/internal";
-import { readIgnoreRules } from "@squad/git";
 import { loadWorks, type Work } from "../check/works.ts";
 import { HygieneError } from "../hygiene-error.ts";
 import { type SpecPlan, unapplied } from "../plan.ts";
@@ -58,15 +57,9 @@ export async function planArchive(survey: Survey, paths: string[], finished: boo
   };
 }
 
-export async function warnIfIgnored({ workspace }: Survey, moves: Move[]): Promise<void> {
-  const repository = await workspace.repository();
+export async function warnIfIgnored({ workspace, world }: Survey, moves: Move[]): Promise<void> {
   const tracked = moves.filter(({ work }) => work.specs.some(({ gitStatus }) => gitStatus !== "ignored"));
-  for (const [path, { source }] of repository
-    ? await readIgnoreRules(
-        repository,
-        tracked.map(({ to }) => to),
-      )
-    : []) {
+  for (const [path, { source }] of await world.ignored(tracked.map(({ to }) => to))) {
     workspace.warn(`${source} ignores ${path}. Keep it in git with "git add --force".`);
   }
 }

@@ -1,5 +1,6 @@
 import { byPath } from "@squad/paths";
 import type { History } from "../history/file-history.ts";
+import { recall } from "../recall/recall.ts";
 import type { Survey } from "../survey.ts";
 import { changedSinceTest } from "./changed-since.ts";
 import type { Evidence, RuleDescription, Severity } from "./rule.ts";
@@ -24,8 +25,13 @@ export function describeRules(): RuleDescription<RuleName>[] {
 
 /** Errors first, then by rule, then the weightiest. With `since`, only what involves a path changed since that ref. */
 export async function check(survey: Survey, since: string | undefined): Promise<Finding[]> {
-  const { settings } = survey.workspace;
   const isChosen = await changedSinceTest(survey, since);
+  const findings = await recall(survey, "check", null, () => findAll(survey));
+  return findings.filter(({ path, related }) => isChosen(path) || related.some(isChosen));
+}
+
+async function findAll(survey: Survey): Promise<Finding[]> {
+  const { settings } = survey.workspace;
   const works = await loadWorks(survey);
   const declaring = works.filter(
     ({ own, specs }) => !own.closed && specs.some(({ outline }) => outline.files.length > 0),
@@ -40,9 +46,9 @@ export async function check(survey: Survey, since: string | undefined): Promise<
   const findings: Finding[][] = [];
   for (const severity of ["error", "warning", "note"] as const) {
     for (const rule of RULES.filter((each) => (settings.rules[each.name] ?? each.severity) === severity)) {
-      const problems = (await rule.find(evidence))
-        .filter(({ path, related }) => isChosen(path) || related.some(isChosen))
-        .sort((a, b) => b.weight - a.weight || byPath(a, b) || a.line - b.line);
+      const problems = (await rule.find(evidence)).sort(
+        (a, b) => b.weight - a.weight || byPath(a, b) || a.line - b.line,
+      );
       findings.push(
         problems.map(({ path, line, message, fix = null, related }) => {
           return {

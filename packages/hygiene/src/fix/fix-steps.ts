@@ -24,7 +24,7 @@ export function fixSteps(survey: Survey, copies: { path: string; keep: string }[
   const destinationOf = (target: string): string | null =>
     keepers.get(targets.named(target).find((path) => keepers.has(path)) ?? "") ?? null;
   const mend = (path: string): Change[] => {
-    const rewritten = rewrite(survey.workspace.root, path, (text) =>
+    const rewritten = rewrite(survey.world, path, (text) =>
       linkEdits(text, { from: path, to: path, destinationOf, exists: survey.exists }),
     );
     return rewritten ? [{ kind: "write", path, expect: rewritten.expect, content: rewritten.content }] : [];

@@ -1,5 +1,4 @@
 import { memoize } from "@squad/formats/internal";
-import { fingerprint } from "@squad/undo";
 import { loadKnown } from "../protection/load-known.ts";
 import { linkedFoldersOf } from "../references/emptied-folders.ts";
 import { findReferences } from "../references/find-references.ts";
@@ -15,7 +14,7 @@ export async function loadCopyFacts(
   links: TaskLink[] | "none",
   { rankOf }: CopyRules,
 ): Promise<CopyFacts> {
-  const { root } = survey.workspace;
+  const { world } = survey;
   const near = new Set(similar.flatMap((pair) => pair.slice(0, 2)));
   const copied = texts.filter((specs, text) => specs.length > 1 || near.has(text)).flat();
   const known = await loadKnown(survey, copied, await linkTasks(survey, links));
@@ -24,11 +23,11 @@ export async function loadCopyFacts(
   const outlines = await survey.outlinesIfLoaded();
   const decodes = memoize((path: string) => {
     const outline = outlines?.get(path);
-    return (outline !== undefined && !outline.garbled) || canRewrite(root, path);
+    return (outline !== undefined && !outline.garbled) || canRewrite(world, path);
   });
   const fingerprints = new Map<string, string | null>();
   for (const { others, pinned } of known.bundles.values()) {
-    for (const { path } of pinned ? [] : others) fingerprints.set(path, fingerprint(root, path));
+    for (const { path } of pinned ? [] : others) fingerprints.set(path, world.fingerprint(path));
   }
   return {
     ...known,

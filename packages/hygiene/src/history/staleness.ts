@@ -17,7 +17,7 @@ export interface Staleness {
 export async function measureStaleness(survey: Survey): Promise<Staleness> {
   const changedAt = await survey.dates();
   const newestIn = memoize((bundle: string) =>
-    survey.filesOf(bundle).reduce((newest, file) => Math.max(newest, changedAt(file)), 0),
+    survey.world.filesOf(bundle).reduce((newest, file) => Math.max(newest, changedAt(file)), 0),
   );
   const aged = survey.specs
     .map((spec) => {

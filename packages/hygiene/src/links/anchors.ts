@@ -1,7 +1,6 @@
-import { statSync } from "node:fs";
 import { decode, readAnchors } from "@squad/formats/internal";
 import { cached } from "../cache.ts";
-import { LARGEST_SPEC, readIfPresent, readScanned, sha256 } from "../files.ts";
+import { isAbsence, LARGEST_SPEC, readScanned, sha256 } from "../files.ts";
 import type { Survey } from "../survey.ts";
 
 declare const OUTLINE_READER_ID: string;
@@ -25,14 +24,13 @@ export async function loadAnchors(survey: Survey, paths: Set<string>): Promise<M
   return anchors;
 }
 
-function readOtherFile({ workspace, exists }: Survey, path: string): string | null {
+function readOtherFile({ workspace, world, exists }: Survey, path: string): string | null {
   if (!/\.(md|markdown)$/i.test(path) || path.startsWith("../") || !exists(path)) return null;
-  const file = `${workspace.root}/${path}`;
   try {
-    const stats = statSync(file);
-    const bytes = stats.isFile() && stats.size <= LARGEST_SPEC ? readIfPresent(file) : null;
-    return bytes && decode(bytes);
+    const content = world.inspect(path)?.content;
+    return content && content.size <= LARGEST_SPEC ? decode(world.read(path)) : null;
   } catch (error) {
+    if (isAbsence(error)) return null;
     workspace.warn(
       `${path} cannot be read (${(error as NodeJS.ErrnoException).code}), so its anchors are not checked.`,
     );

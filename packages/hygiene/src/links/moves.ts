@@ -1,6 +1,5 @@
 import { addTo, groupBy, memoize } from "@squad/formats/internal";
 import { foldersAbove } from "@squad/paths";
-import { readRedirects } from "../references/redirects.ts";
 import { allRoots } from "../scan/roots.ts";
 import type { Survey } from "../survey.ts";
 
@@ -13,14 +12,11 @@ export interface KnownMoves {
 
 /** The moves that git, a scan or Squad's own commands saw. `wanted` are the paths that will be asked about. */
 export async function loadMoves(survey: Survey, wanted: string[]): Promise<KnownMoves> {
-  const { workspace, exists } = survey;
+  const { world, exists } = survey;
   const inProject = wanted.filter((path) => path && !path.startsWith("..") && !path.includes("\0"));
-  const steps: (readonly [string, string])[] = [
-    ...(await survey.past.of([...allRoots(survey.roots), ...inProject])).renames,
-    ...(await survey.stagedRenames()),
-    ...(await workspace.store.moves()).map(({ from, to }) => [from, to] as const),
-    ...readRedirects(await workspace.sharedFolder()),
-  ];
+  const { renames } = await survey.past.of([...allRoots(survey.roots), ...inProject]);
+  const { staged, scanned, redirected } = await world.moves();
+  const steps = [...renames, ...staged, ...scanned, ...redirected];
   const [forwards, backwards] = [groupBy(steps, ([from]) => from), groupBy(steps, ([, to]) => to)];
   const under = new Map<string, string[]>();
   for (const from of forwards.keys()) for (const folder of foldersAbove(from)) addTo(under, folder, from);

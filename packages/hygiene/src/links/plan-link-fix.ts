@@ -51,7 +51,7 @@ export async function planLinkFix(survey: Survey, since: string | undefined): Pr
   const candidates = (await survey.outlines()).flatMap((spec): Candidate[] => {
     const { path, outline } = spec;
     const hasMachinePath = outline.localAddresses || outline.links.some(([written]) => isMachinePath(root, written));
-    if (!(sure.has(path) || hasMachinePath) || isTemplate(path) || !canRewrite(root, path)) return [];
+    if (!(sure.has(path) || hasMachinePath) || isTemplate(path) || !canRewrite(survey.world, path)) return [];
     const wanted = new Set(sure.get(path)?.map(({ written }) => written));
     return linksOf(path, decode(readScanned(root, spec))).filter(
       (link) =>
@@ -77,7 +77,7 @@ export async function planLinkFix(survey: Survey, since: string | undefined): Pr
         mended.add(`${path}\0${link.written}`);
         return edit;
       });
-    const rewritten = rewrite(root, path, editsFor);
+    const rewritten = rewrite(survey.world, path, editsFor);
     if (!rewritten) continue;
     mend.push({ path, links });
     // The offsets are those of the text that the scan saw.

@@ -44,7 +44,7 @@ export async function loadKnown(survey: Survey, chosen: SpecRecord[], linked: Li
   });
   const describeBundle = (bundle: string): KnownBundle => {
     const specs = (bundles.specs.get(bundle) ?? []).flatMap((path) => survey.spec(path) ?? []);
-    const others = survey.filesOf(bundle).filter(({ path }) => !survey.spec(path));
+    const others = survey.world.filesOf(bundle).filter(({ path }) => !survey.spec(path));
     const unfinished =
       !isArchived(bundle) && specs.some((spec) => isTaskList(spec.path) && countOpenBoxes(textOf(spec)) > 0);
     return {

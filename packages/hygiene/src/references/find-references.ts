@@ -1,5 +1,4 @@
-import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename } from "node:path";
 import {
   decode,
   groupBy,
@@ -9,14 +8,12 @@ import {
   lastWordsOfPages,
   type Outline,
 } from "@squad/formats/internal";
-import { type Repository, readStatus } from "@squad/git";
-import { compareText, folderOf, foldersAbove, isWithin, projectPath } from "@squad/paths";
+import { compareText, folderOf, foldersAbove, isWithin } from "@squad/paths";
 import { isAbsence } from "../files.ts";
 import { within } from "../scan/roots.ts";
-import { gitStatusOf, skipUnreadable } from "../scan/scan.ts";
-import { walk } from "../scan/walk.ts";
+import { gitStatusOf } from "../scan/scan.ts";
 import type { Survey } from "../survey.ts";
-import { visitEach, type Workspace } from "../workspace.ts";
+import { visitEach } from "../workspace.ts";
 import { type Lookup, lookupOf, type Reference, readReferences, referencesOfLinks } from "./read-references.ts";
 import { ReferenceMemory } from "./reference-memory.ts";
 import { namesOf, Targets } from "./targets.ts";
@@ -66,7 +63,7 @@ function allReferences(survey: Survey): Promise<Reference[]> {
 }
 
 async function searchProject(survey: Survey): Promise<Reference[]> {
-  const { workspace, roots, statuses, bundles } = survey;
+  const { workspace, world, roots, statuses, bundles } = survey;
   // All specs are targets: a mention of one that stays must not be read as a mention of its bundle.
   const everything = [...survey.specs.map((spec) => spec.path), ...bundles.specs.keys()];
   const units = survey.specs.map(({ path }) => bundles.of(path) ?? path);
@@ -78,11 +75,11 @@ async function searchProject(survey: Survey): Promise<Reference[]> {
     exists: survey.exists,
   });
   const inRoots = within([...roots.standing, ...roots.scanned]);
-  const { files, symlinks } = survey.scanned.everything ?? walk(workspace, [""], skipUnreadable(workspace));
+  const { files, symlinks } = world.contents();
   const outlines = await survey.outlinesIfLoaded();
   const mayName = namingTest(survey);
   const memory = await ReferenceMemory.open(survey, [everything, [...roots.aliases], files, symlinks]);
-  const found: Reference[][] = symlinks.map((symlink) => symlinkReferences(workspace.root, symlink, lookup));
+  const found: Reference[][] = symlinks.map((symlink) => symlinkReferences(survey, symlink, lookup));
   await visitEach(workspace, "Looking for references", files, (path) => {
     const isTracked = !UNTRACKED.has(gitStatusOf(path, statuses));
     const mentions = isTracked || (hasSpecName(path) && inRoots(path));
@@ -90,14 +87,14 @@ async function searchProject(survey: Survey): Promise<Reference[]> {
     const outline = outlines?.get(path);
     if (outline && !mayName(outline)) return void found.push(referencesOfLinks(path, outline, lookup, mentions));
     const read = (): Reference[] | null => {
-      const text = readText(workspace, path, outline !== undefined);
+      const text = readText(survey, path);
       return text === null ? null : readReferences(path, text, lookup, mentions, outline);
     };
     found.push(memory.referencesOf(path, mentions, read));
   });
   await memory.save();
   const repository = await workspace.repository();
-  if (repository?.prefix) found.push(await fromRestOfRepository(workspace, repository, everything));
+  if (repository?.prefix) found.push(await fromRestOfRepository(survey, repository.prefix, everything));
   return found.flat();
 }
 
@@ -119,31 +116,22 @@ function namingTest({ specs, bundles }: Survey): (outline: Outline) => boolean {
         .some((word) => known.has(word)));
 }
 
-function symlinkReferences(root: string, from: string, { targets, folders }: Lookup): Reference[] {
-  const symlink = join(root, from);
-  const ends = [
-    resolve(dirname(symlink), readlinkSync(symlink)),
-    ...(existsSync(symlink) ? [realpathSync(symlink)] : []),
-  ].map((end) => projectPath(root, end) ?? "");
-  const reached = ends.flatMap((end) => (folders.has(end) ? end : targets.holding(end)));
+function symlinkReferences({ world }: Survey, from: string, { targets, folders }: Lookup): Reference[] {
+  const reached = world.endsOfSymlink(from).flatMap((end) => (folders.has(end) ? end : targets.holding(end)));
   return Array.from(new Set(reached), (to) => ({ from, to, kind: folders.has(to) ? "folder" : "mention" }));
 }
 
 /** In a monorepo, a file outside the project has to name the project's folder. It is never rewritten. */
-async function fromRestOfRepository(
-  workspace: Workspace,
-  repository: Repository,
-  paths: string[],
-): Promise<Reference[]> {
-  const { prefix } = repository;
+async function fromRestOfRepository(survey: Survey, prefix: string, paths: string[]): Promise<Reference[]> {
+  const { workspace, world } = survey;
   const up = prefix.replace(/[^/]+/g, "..");
-  const statuses = await readStatus({ ...repository, folder: join(workspace.root, up), prefix: "" });
-  const outside = [...statuses].filter(([path, status]) => status !== "untracked" && !path.startsWith(prefix));
+  const statuses = await world.statusesFromTop();
+  const outside = statuses.filter(([path, status]) => status !== "untracked" && !path.startsWith(prefix));
   const targets = new Targets(paths.map((path) => [`${basename(prefix)}/${path}`, path]));
   const found: Reference[] = [];
   await visitEach(workspace, "Looking for references", outside, ([path]) => {
     if (path.split("/").includes(".beads")) return;
-    const text = readText(workspace, up + path) ?? "";
+    const text = readText(survey, up + path) ?? "";
     const named = new Set(Array.from(targets.mentionsIn(text), ({ target }) => target));
     for (const to of named) found.push({ from: up + path, to, kind: "mention" });
   });
@@ -151,17 +139,16 @@ async function fromRestOfRepository(
 }
 
 /** Empty for what is not text, and for a report. Null if it cannot be read. */
-function readText({ root, warn }: Workspace, path: string, isSpec = false): string | null {
+function readText({ workspace, world }: Survey, path: string): string | null {
   try {
-    const file = `${root}/${path}`;
-    // The scan has seen what a spec is, and how large.
-    const stats = isSpec ? null : lstatSync(file);
-    if (stats && (!stats.isFile() || stats.size > LARGEST_SEARCHED)) return "";
-    const bytes = readFileSync(file);
+    const entry = world.inspect(path);
+    if (!entry) return null;
+    if (entry.kind !== "file" || (entry.content?.size ?? 0) > LARGEST_SEARCHED) return "";
+    const bytes = world.read(path);
     if (REPORT_PAGE.test(bytes.toString("latin1", 0, 100))) return "";
     return isMarkdown(path) || isUtf16(bytes) || !bytes.subarray(0, BINARY_PROBE).includes(0) ? decode(bytes) : "";
   } catch (error) {
-    if (!isAbsence(error)) warn(`${path} cannot be read, so it protects no spec that it names.`);
+    if (!isAbsence(error)) workspace.warn(`${path} cannot be read, so it protects no spec that it names.`);
     return null;
   }
 }

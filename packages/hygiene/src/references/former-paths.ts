@@ -3,21 +3,15 @@ import { readCommittedFile } from "@squad/git";
 import { nameOf } from "@squad/paths";
 import { sha256 } from "../files.ts";
 import type { Survey } from "../survey.ts";
-import { readRedirects } from "./redirects.ts";
 
 /**
  * Paths that are gone, each with the spec or bundle that it has become: by a fix, an archiving, or a move that the
  * registry or git saw. `named` is all the text that might use one.
  */
 export async function formerPaths(survey: Survey, named: string): Promise<[string, string][]> {
-  const { store, sharedFolder } = survey.workspace;
+  const { staged, scanned, redirected } = await survey.world.moves();
   const steps = new Map<string, string[]>();
-  const known = [
-    ...readRedirects(await sharedFolder()),
-    ...(await store.moves()).map(({ from, to }) => [from, to] as const),
-    ...(await survey.history()).renames,
-    ...(await survey.stagedRenames()),
-  ];
+  const known = [...redirected, ...scanned, ...(await survey.history()).renames, ...staged];
   for (const [from, to] of known) addTo(steps, from, to);
   for (const [from, to] of await movedUnseen(survey, (path) => !steps.has(path) && named.includes(nameOf(path)))) {
     addTo(steps, from, to);

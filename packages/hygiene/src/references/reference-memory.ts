@@ -1,7 +1,5 @@
-import { lstatSync } from "node:fs";
 import { readResult, storeResult } from "../cache.ts";
 import { sha256 } from "../files.ts";
-import { lastingStamp } from "../scan/read-record.ts";
 import type { Survey } from "../survey.ts";
 import type { Reference } from "./read-references.ts";
 
@@ -52,11 +50,10 @@ export class ReferenceMemory {
   }
 
   private stampOf(path: string): string {
-    const { workspace, now } = this.survey;
     const spec = this.survey.spec(path);
     if (spec) return spec.stamp;
     try {
-      return lastingStamp(lstatSync(`${workspace.root}/${path}`), now);
+      return this.survey.world.inspect(path)?.content?.stamp ?? "";
     } catch {
       // Reading it will say what is wrong.
       return "";

@@ -1,7 +1,6 @@
-import { lstatSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { decode, decodesWhole, encodeLike } from "@squad/formats/internal";
 import { sha256 } from "../files.ts";
+import type { World } from "../world.ts";
 import { applyEdits, type Edit } from "./mend-links.ts";
 
 export interface Rewrite {
@@ -10,13 +9,14 @@ export interface Rewrite {
   content: string | Uint8Array;
 }
 
-export function canRewrite(root: string, path: string): boolean {
-  return lstatSync(join(root, path)).isFile() && decodesWhole(readFileSync(join(root, path)));
+export function canRewrite(world: World, path: string): boolean {
+  // Reading a file that has gone throws the error that says so.
+  return (world.inspect(path)?.kind ?? "file") === "file" && decodesWhole(world.read(path));
 }
 
 /** A file with edits made and every other byte as it was. Null if there are none to make. */
-export function rewrite(root: string, path: string, editsFor: (text: string) => Edit[]): Rewrite | null {
-  const bytes = readFileSync(join(root, path));
+export function rewrite(world: World, path: string, editsFor: (text: string) => Edit[]): Rewrite | null {
+  const bytes = world.read(path);
   const text = decode(bytes);
   const edits = editsFor(text);
   if (edits.length === 0) return null;

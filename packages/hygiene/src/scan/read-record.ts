@@ -11,7 +11,17 @@ export type OnRead = (spec: SpecRecord, bytes: Buffer) => void;
 const TOO_FRESH_MS = 2000;
 const TITLE_BYTES = 400;
 
-/** The stored record itself if nothing changed; null for a file that has to be skipped. */
+/** Whether the file is as it was when the record was made. */
+export function isCurrent(root: string, { path, stamp, missingAt }: SpecRecord): boolean {
+  try {
+    return missingAt === null && stamp === stampOf(lstatSync(`${root}/${path}`));
+  } catch {
+    // Reading it will say what is wrong.
+    return false;
+  }
+}
+
+/** Null for a file that has to be skipped. */
 export function readRecord(
   { root, warn }: Workspace,
   path: string,
@@ -23,7 +33,6 @@ export function readRecord(
   let bytes: Buffer;
   try {
     stats = lstatSync(`${root}/${path}`);
-    if (before?.stamp === stampOf(stats) && before.missingAt === null) return before;
     if (stats.size > LARGEST_SPEC) {
       warn(`${path} is over 10 MB, so it is skipped.`);
       return null;

@@ -6,7 +6,7 @@ import { byPath } from "@squad/paths";
 import type { GitStatus, SpecRecord, SpecUpdate } from "@squad/registry";
 import { visitEach, type Workspace } from "../workspace.ts";
 import { findMoves } from "./moves.ts";
-import { type OnRead, readRecord } from "./read-record.ts";
+import { isCurrent, type OnRead, readRecord } from "./read-record.ts";
 import { noSpecsFolder, type Roots, within } from "./roots.ts";
 import { type Walked, walk } from "./walk.ts";
 
@@ -34,6 +34,8 @@ interface ScanSteps {
   purge?: boolean;
   /** Without these, each record keeps the status that it has. Null: there is no git. */
   statuses?: Promise<Map<string, FileStatus> | null>;
+  /** Runs once, and only if a file has to be read. */
+  beforeReading?: () => Promise<void>;
   onRead?: OnRead;
 }
 
@@ -48,10 +50,18 @@ export async function scan(workspace: Workspace, roots: Roots, steps: ScanSteps)
   const isWanted = (path: string): boolean =>
     hasSpecName(path) && (!known || isStanding(path) || gitStatusOf(path, known) !== "ignored");
   let specs: SpecRecord[] = [];
-  await visitEach(workspace, "Reading specs", files.filter(isWanted).sort(), (path) => {
+  const read = (path: string): void | Promise<void> => {
     const seen = readRecord(workspace, path, stored.get(path), now, steps.onRead);
     if (seen instanceof Promise) return seen.then((record) => void specs.push(record));
     if (seen) specs.push(seen);
+  };
+  let { beforeReading } = steps;
+  await visitEach(workspace, "Reading specs", files.filter(isWanted).sort(), (path) => {
+    const before = stored.get(path);
+    if (before && isCurrent(root, before)) return void specs.push(before);
+    const preparing = beforeReading?.();
+    beforeReading = undefined;
+    return preparing ? preparing.then(() => read(path)) : read(path);
   });
   if (steps.statuses) specs = withStatuses(specs, await steps.statuses);
 

@@ -4,7 +4,7 @@ import { archiveSteps } from "../archive/archive-steps.ts";
 import { HygieneError } from "../hygiene-error.ts";
 import { type FailedFile, type SpecPlan, unapplied } from "../plan.ts";
 import type { Workspace } from "../workspace.ts";
-import { type Decision, decide, isCarriedOut, type TidySteps } from "./plan-tidy.ts";
+import { type Decision, decide, isCarriedOut, situationOf, type TidySteps } from "./plan-tidy.ts";
 import type { TidyItem, TidyPlan } from "./tidy-plan.ts";
 
 /** Carries out what the plan lists and what still holds. An item that was taken out, or set to `keep`, is left alone. */
@@ -54,7 +54,7 @@ async function decideAgain(workspace: Workspace, steps: TidySteps, listed: Map<s
   const contents = new Map(steps.contents.filter(([path]) => listed.has(path)));
   for (;;) {
     const decision = await decide(
-      workspace,
+      await situationOf(workspace, steps.wishes),
       steps.wishes,
       (path, content) => contents.has(path) && contents.get(path) === content(),
     );

@@ -1,5 +1,4 @@
 import { groupBy, isMarkdown, type Layout, type VerdictEvidence, whyStillNeeded } from "@squad/formats/internal";
-import { readIgnoreRules } from "@squad/git";
 import { isWithin } from "@squad/paths";
 import type { Move } from "../archive/archive-steps.ts";
 import { compileGlob } from "../protection/globs.ts";
@@ -28,7 +27,7 @@ export async function ownHolds(
   const changedAt = await survey.dates();
   const navigation = navigationOf(survey, layout.files);
   return ({ path, isBundle, specs, evidence, verdict }) => {
-    const held = isBundle ? survey.filesOf(path) : specs;
+    const held = isBundle ? survey.world.filesOf(path) : specs;
     const pattern = patterns.find(({ matches }) => matches(path) || held.some((file) => matches(file.path)));
     if (pattern) return { signal: "protected", detail: `specs.protect has ${pattern.glob}.` };
     const task = verdict === "live" && evidence.find(({ signal }) => signal === "tasks");
@@ -36,7 +35,7 @@ export async function ownHolds(
     const need = whyStillNeeded(layout, path);
     if (need) return { signal: "tool", detail: need };
     const latest = held.reduce((time, file) => Math.max(time, changedAt(file)), 0);
-    if (olderThan > 0 && survey.now - latest < olderThan)
+    if (olderThan > 0 && !survey.world.hasPassed(latest + olderThan))
       return { signal: "recent", detail: `It changed lately, on ${new Date(latest).toISOString().slice(0, 10)}.` };
     const site = isBundle ? undefined : navigation(path);
     return site ? { signal: "named", detail: `The navigation in ${site} names it.` } : null;
@@ -44,18 +43,13 @@ export async function ownHolds(
 }
 
 /** The paths of private files that a move would offer to the next commit. */
-export async function wouldLeaveIgnored({ workspace }: Survey, moves: Move[]): Promise<string[]> {
-  const repository = await workspace.repository();
+export async function wouldLeaveIgnored({ world }: Survey, moves: Move[]): Promise<string[]> {
   const ignored = moves.flatMap(({ work, to, removes }) =>
     work.specs
       .filter(({ gitStatus }) => gitStatus === "ignored" && !removes)
       .map(({ path }) => ({ unit: work.path, to: to + path.slice(work.path.length) })),
   );
-  if (!repository || ignored.length === 0) return [];
-  const rules = await readIgnoreRules(
-    repository,
-    ignored.map(({ to }) => to),
-  );
+  const rules = new Map(await world.ignored(ignored.map(({ to }) => to)));
   return ignored.filter(({ to }) => !rules.has(to)).map(({ unit }) => unit);
 }
 

@@ -1,5 +1,3 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { type Convention, conventionsWith, decode, type Layout, memoize } from "@squad/formats/internal";
 import type { Settings } from "../settings.ts";
 import type { Survey } from "../survey.ts";
@@ -7,14 +5,12 @@ import type { Survey } from "../survey.ts";
 const ABSENT = new Set(["ENOENT", "ENOTDIR", "EISDIR"]);
 
 /** The project's conventions, and its files as they are for one request. */
-export function layoutOf({ workspace: { root, settings }, scanned }: Survey): Layout {
+export function layoutOf({ workspace: { settings }, world }: Survey): Layout {
   return {
     conventions: conventionsOf(settings),
     files: {
-      read: (path) => unlessAbsent(() => decode(readFileSync(join(root, path)))),
-      list: memoize((folder) =>
-        (scanned.listings.get(folder) ?? unlessAbsent(() => readdirSync(join(root, folder))) ?? []).toSorted(),
-      ),
+      read: (path) => unlessAbsent(() => decode(world.read(path))),
+      list: memoize((folder) => (world.namesIn(folder) ?? []).toSorted()),
     },
   };
 }

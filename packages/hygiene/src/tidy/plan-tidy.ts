@@ -1,11 +1,11 @@
 import { byPath } from "@squad/paths";
-import { fingerprint } from "@squad/undo";
 import * as v from "valibot";
 import { archiveSteps, type Move } from "../archive/archive-steps.ts";
 import { warnIfIgnored } from "../archive/plan-archive.ts";
 import { parseDuration } from "../duration.ts";
 import { sha256 } from "../files.ts";
 import { compileGlob } from "../protection/globs.ts";
+import { recall } from "../recall/recall.ts";
 import { LinksSchema } from "../references/linked-tasks.ts";
 import { namedPath } from "../scan/roots.ts";
 import { TextList, validate } from "../settings.ts";
@@ -44,22 +44,46 @@ export interface Decision {
   contentOf(path: string): string;
 }
 
+/** All that a decision starts from. */
+interface Situation {
+  survey: Survey;
+  /** The paths to keep to, if any. */
+  named: string[];
+  olderThan: number;
+  orphans: Orphan[];
+}
+
+type Preview = Pick<TidyPlan, "items" | "mend" | "mentions" | "planId"> & Pick<TidySteps, "contents">;
+
 export async function assessSpecs(
   workspace: Workspace,
   options: AssessOptions,
   taken?: Survey,
 ): Promise<{ specs: AssessedSpec[] }> {
   const { paths, links } = validate(Scope, options);
-  const { survey, isChosen } = await surveyProject(workspace, paths, false, taken);
-  const judged = await judgeProject(survey, links);
-  return { specs: judged.filter(({ path }) => isChosen(path)).map((unit) => describeJudged(survey, unit)) };
+  const named = namedPaths(workspace, paths);
+  const survey = taken ?? (await surveyProject(workspace, false));
+  const specs = await recall(survey, "assess", [named, links], async () => {
+    const isChosen = chosenBy(named);
+    const judged = await judgeProject(survey, links);
+    return judged.filter(({ path }) => isChosen(path)).map((unit) => describeJudged(survey, unit));
+  });
+  return { specs };
 }
 
 export async function planTidy(workspace: Workspace, options: TidyOptions): Promise<TidyPlan> {
   const given = validate(Options, options);
   const wishes = { ...given, paths: given.paths.length > 0 ? given.paths : workspace.paths };
+  const situation = await situationOf(workspace, wishes);
+  const { survey, ...question } = situation;
+  const { contents, ...plan } = await recall(survey, "tidy", [question, wishes], () => preview(situation, wishes));
+  const steps: TidySteps = { wishes, contents };
+  return { ...plan, applied: false, operation: null, failed: [], steps };
+}
+
+async function preview(situation: Situation, wishes: Wishes): Promise<Preview> {
   const excepted = new Set(wishes.except);
-  const { survey, items, moves, dependent, contentOf } = await decide(workspace, wishes, (path) => !excepted.has(path));
+  const { survey, items, moves, dependent, contentOf } = await decide(situation, wishes, (path) => !excepted.has(path));
   await warnIfIgnored(
     survey,
     moves.filter(({ removes }) => !removes),
@@ -69,21 +93,28 @@ export async function planTidy(workspace: Workspace, options: TidyOptions): Prom
     ? archiveSteps(survey, moves, dependent, { preview: true })
     : { mend: [], mentions: [] };
   const going = items.filter(isCarriedOut);
-  const steps: TidySteps = { wishes, contents: going.map(({ path }) => [path, contentOf(path)]) };
+  const contents = going.map(({ path }): [string, string] => [path, contentOf(path)]);
   const actions = going.map(({ action, to, copyOf }) => to ?? copyOf ?? action);
-  const planId = sha256(JSON.stringify([steps.contents, actions, mend])).slice(0, 12);
-  return { items, mend, mentions, planId, applied: false, operation: null, failed: [], steps };
+  const planId = sha256(JSON.stringify([contents, actions, mend])).slice(0, 12);
+  return { items, mend, mentions, planId, contents };
+}
+
+export async function situationOf(workspace: Workspace, wishes: Wishes): Promise<Situation> {
+  const olderThan = /^0+[smhdw]?$/.test(String(wishes.olderThan)) ? 0 : parseDuration(wishes.olderThan);
+  const named = namedPaths(workspace, wishes.paths);
+  const survey = await surveyProject(workspace, true);
+  return { survey, named, olderThan, orphans: findOrphans(survey, olderThan) };
 }
 
 /** What to do with each item. `mayGo` is asked only about those that could go. */
 export async function decide(
-  workspace: Workspace,
+  situation: Situation,
   wishes: Wishes,
   mayGo: (path: string, content: () => string) => boolean,
 ): Promise<Decision> {
-  const olderThan = /^0+[smhdw]?$/.test(String(wishes.olderThan)) ? 0 : parseDuration(wishes.olderThan);
-  const { survey, isChosen } = await surveyProject(workspace, wishes.paths, true);
-  const contentOf = (path: string): string => survey.spec(path)?.sha256 ?? fingerprint(workspace.root, path) ?? "";
+  const { survey, named, olderThan } = situation;
+  const isChosen = chosenBy(named);
+  const contentOf = (path: string): string => survey.spec(path)?.sha256 ?? survey.world.fingerprint(path) ?? "";
   const isWanted = (path: string): boolean => isChosen(path) && mayGo(path, () => contentOf(path));
   const judged = await judgeProject(survey, wishes.links);
   const actions = await chooseActions(survey, judged, {
@@ -92,8 +123,8 @@ export async function decide(
     olderThan,
     removes: wishes.delete,
   });
-  const patterns = workspace.settings.protect.map(compileGlob);
-  const orphans = findOrphans(survey, olderThan).filter(
+  const patterns = survey.workspace.settings.protect.map(compileGlob);
+  const orphans = situation.orphans.filter(
     ({ item: { path } }) => isWanted(path) && !patterns.some((matches) => matches(path)),
   );
   const items = judged.filter(({ path }) => isChosen(path)).map((unit) => itemOf(survey, unit, actions));
@@ -111,17 +142,12 @@ export function isCarriedOut({ action }: TidyItem): boolean {
   return action === "archive" || action === "remove";
 }
 
-async function surveyProject(
-  workspace: Workspace,
-  paths: string[],
-  copies: boolean,
-  taken?: Survey,
-): Promise<{ survey: Survey; isChosen(path: string): boolean }> {
-  const named = (paths.length > 0 ? paths : workspace.paths).map((path) => namedPath(workspace.root, path));
-  const survey =
-    taken ??
-    (await Survey.take({ ...workspace, paths: [""] }, { git: true, outlines: true, copies, everywhere: true }));
-  return { survey, isChosen: chosenBy(named) };
+function namedPaths({ root, paths: opened }: Workspace, paths: string[]): string[] {
+  return (paths.length > 0 ? paths : opened).map((path) => namedPath(root, path));
+}
+
+function surveyProject(workspace: Workspace, copies: boolean): Promise<Survey> {
+  return Survey.take({ ...workspace, paths: [""] }, { git: true, outlines: true, copies, everywhere: true });
 }
 
 function itemOf(survey: Survey, unit: Judged, { moves, spares, commands, holds }: Actions): TidyItem {
