@@ -1,3 +1,4 @@
+import { memoize } from "@squad/formats/internal";
 import { byPath } from "@squad/paths";
 import type { GitStatus, SpecRecord } from "@squad/registry";
 import type { LinkedTasks } from "./references/linked-tasks.ts";
@@ -19,6 +20,8 @@ export interface SpecRow {
 
 export async function describeSpecs(survey: Survey, records: SpecRecord[], linked: LinkedTasks): Promise<SpecRow[]> {
   const changedAt = await survey.dates();
+  // Specs of one commit have one date.
+  const dateOf = memoize((time: number) => new Date(time).toISOString());
   return records.toSorted(byPath).map((record) => {
     const missing = record.missingAt !== null;
     return {
@@ -26,7 +29,7 @@ export async function describeSpecs(survey: Survey, records: SpecRecord[], linke
       title: survey.titleOf(record),
       sha256: record.sha256,
       gitStatus: record.gitStatus,
-      changedAt: new Date(changedAt(record)).toISOString(),
+      changedAt: dateOf(changedAt(record)),
       lifecycle: record.lifecycle,
       linkedTasks: linked.get(record.path)?.map((link) => link.task) ?? [],
       missing,

@@ -90,6 +90,11 @@ export async function openSpecs(options: OpenSpecsOptions): Promise<Specs> {
         (await import("./fix/plan-fix.ts")).planDuplicateFix(await takeSurvey({ git: true, copies: true }), fix),
       ),
 
+    async previewDuplicateFix(): ReturnType<Specs["previewDuplicateFix"]> {
+      const survey = await takeSurvey({ git: true, copies: true });
+      return whileSteady(root, (await import("./fix/plan-fix.ts")).previewDuplicateFix(survey));
+    },
+
     planCleanup: async (cleanup) =>
       whileSteady(
         root,

@@ -3,7 +3,7 @@ import type { ArchivePlan } from "./archive/plan-archive.ts";
 import type { Finding } from "./check/check.ts";
 import type { CleanupOptions, CleanupPlan } from "./cleanup/plan-cleanup.ts";
 import type { SpecRow } from "./describe.ts";
-import type { DuplicateFixOptions, DuplicateFixPlan } from "./fix/plan-fix.ts";
+import type { DuplicateFixOptions, DuplicateFixPlan, DuplicateFixPreview } from "./fix/plan-fix.ts";
 import type { Staleness } from "./history/staleness.ts";
 import type { SpecVolatility } from "./history/volatility.ts";
 import type { LinkFixPlan } from "./links/plan-link-fix.ts";
@@ -51,6 +51,8 @@ export interface Specs {
   /** Mends each broken link that has one sure target. `since` is as for `check`. */
   planLinkFix(options?: { since?: string | undefined }): Promise<LinkFixPlan>;
   planDuplicateFix(options?: DuplicateFixOptions): Promise<DuplicateFixPlan>;
+  /** @internal What that plan would remove and skip. It cannot be applied. */
+  previewDuplicateFix(): Promise<DuplicateFixPreview>;
   planCleanup(options: CleanupOptions): Promise<CleanupPlan>;
   /** Archives the specs and folders at `paths`; with `finished`, only the finished ones there, or anywhere. */
   planArchive(options: { paths?: string[] | undefined; finished?: boolean | undefined }): Promise<ArchivePlan>;

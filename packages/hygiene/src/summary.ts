@@ -1,8 +1,10 @@
+import * as v from "valibot";
 import { planCleanup } from "./cleanup/plan-cleanup.ts";
-import { planDuplicateFix } from "./fix/plan-fix.ts";
+import { previewDuplicateFix } from "./fix/plan-fix.ts";
 import { measureStaleness } from "./history/staleness.ts";
 import { measureVolatility } from "./history/volatility.ts";
-import { linkTasks, type TaskLink } from "./references/linked-tasks.ts";
+import { LinksSchema, linkTasks, type TaskLink } from "./references/linked-tasks.ts";
+import { validate } from "./settings.ts";
 import type { Survey } from "./survey.ts";
 
 const OLD = "90d";
@@ -20,8 +22,8 @@ export interface SpecSummary {
 }
 
 export async function summarize(survey: Survey, given: TaskLink[] | "none" | "unknown"): Promise<SpecSummary> {
-  const links = given === "unknown" ? "none" : given;
-  const fix = await planDuplicateFix(survey, { links });
+  const { links } = validate(v.object({ links: LinksSchema }), { links: given === "unknown" ? "none" : given });
+  const fix = await previewDuplicateFix(survey);
   const { fresh, aging, stale, ancient } = (await measureStaleness(survey)).buckets;
   const specs = await measureVolatility(
     survey,

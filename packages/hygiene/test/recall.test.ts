@@ -11,6 +11,8 @@ const FILES = {
   "specs/links.md":
     "# Links\n\n[a](../docs/guide.md#usage) [b](../src/new.ts) [c](../build/x.txt) [d](../src/old.ts)\n",
   "specs/done.md": DONE,
+  "specs/active/a.md": "# A\n",
+  "specs/reference/a.md": "# A\n",
   "specs/001-export/spec.md": `${DONE}\nAs a bundle.\n`,
   "specs/001-export/data.json": "1",
   "specs/files.md": "# Files\n\n## Files\n\n- `src/main.ts`\n",
@@ -35,17 +37,22 @@ function committed(files: Record<string, string> = FILES) {
 
 async function answers(project: TestProject, store = createMemorySpecStore(), { links = [], ...options } = {}) {
   const specs = await specsOf(project, { store, ...options });
-  const asked = [await specs.check(), await specs.assess({ links }), await specs.planTidy({ links })];
+  const asked = [
+    await specs.check(),
+    await specs.assess({ links }),
+    await specs.planTidy({ links }),
+    await specs.previewDuplicateFix(),
+  ];
   return { asked, warnings: specs.warnings };
 }
 
-/** A store that holds all three answers about the project as it is. */
+/** A store that holds every answer about the project as it is. */
 async function warmStore(project: TestProject, options = {}) {
   const store = createMemorySpecStore();
   const before = await answers(project, store, options);
   const [readCache, writeCache] = [vi.spyOn(store, "readCache"), vi.spyOn(store, "writeCache")];
   expect(await answers(project, store, options)).toEqual(before);
-  expect(readCache.mock.calls.flat()).toEqual(["answer-check", "answer-assess", "answer-tidy"]);
+  expect(readCache.mock.calls.flat()).toEqual(["answer-check", "answer-assess", "answer-tidy", "answer-fix"]);
   expect(writeCache).not.toHaveBeenCalled();
   return { store, before };
 }
@@ -59,6 +66,7 @@ test.each<[string, (project: TestProject) => unknown, object?]>([
   ["a heading of another file changes", (project) => project.write("docs/guide.md", "# Usaje\n")],
   ["a rename is staged", (project) => project.git("mv", "src/old.ts", "src/other.ts")],
   ["code names a spec", (project) => project.write("src/main.ts", "// specs/done.md\n")],
+  ["code names a copy", (project) => project.write("src/main.ts", "// specs/reference/a.md\n")],
   ["a symlink leads to a spec", (project) => symlinkSync("specs/done.md", project.path("latest"))],
   ["a bundle's other file changes", (project) => project.write("specs/001-export/data.json", "2")],
   [

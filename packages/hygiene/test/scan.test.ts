@@ -2,6 +2,7 @@ import { mkdirSync, renameSync, statSync, symlinkSync, truncateSync, utimesSync 
 import { expect, test } from "vitest";
 import { prose, spec, TestProject, tempProject } from "#testing";
 import { createMemorySpecStore, openSpecs } from "../src/index.ts";
+import { readSized } from "../src/scan/read-sized.ts";
 import { paths, specsOf, task } from "./support.ts";
 
 const listed = async (project, options = {}) => (await (await specsOf(project, options)).list()).specs;
@@ -234,4 +235,10 @@ test("a folder may have any character in its name", async () => {
   const names = ["specs/a\nb/c.md", "specs/a\\b/c.md", "specs/a\u2028b/c.md", "specs/{a,b} [c]*/d.md"];
   const specs = await specsOf(tempProject(Object.fromEntries(names.map((name) => [name, ""])), { git: false }));
   expect(paths((await specs.list()).specs)).toEqual(names);
+});
+
+test("a file that has grown or shrunk since its size was seen is read whole, and leaves earlier readings as they were", () => {
+  const project = tempProject({ a: "first", b: "second" }, { git: false });
+  const readings = [readSized(project.path("a"), 5), ...[0, 3, 6, 9].map((size) => readSized(project.path("b"), size))];
+  expect(readings.map(String)).toEqual(["first", "second", "second", "second", "second"]);
 });

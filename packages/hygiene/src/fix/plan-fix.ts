@@ -5,17 +5,16 @@ import * as v from "valibot";
 import { cached } from "../cache.ts";
 import { readScanned, sha256 } from "../files.ts";
 import { type SpecPlan, unapplied } from "../plan.ts";
-import { compileGiven } from "../protection/given-globs.ts";
-import { compileGlob } from "../protection/globs.ts";
+import { recall } from "../recall/recall.ts";
 import { LinksSchema, type TaskLink } from "../references/linked-tasks.ts";
 import { checkThreshold, TextList, validate } from "../settings.ts";
 import { type Duplicates, describeCopies } from "../similarity/find-copies.ts";
 import type { Survey } from "../survey.ts";
 import { chooseCopies } from "./choose-copies.ts";
-import type { CopyRules, Match, SkippedPair } from "./copy-facts.ts";
+import type { Match, SkippedPair } from "./copy-facts.ts";
+import { copyRules } from "./copy-rules.ts";
 import { fixSteps } from "./fix-steps.ts";
 import { loadCopyFacts } from "./load-copy-facts.ts";
-import { ranking } from "./rank.ts";
 import { suggestPrefer } from "./suggest-prefer.ts";
 
 export interface DuplicateFixOptions {
@@ -48,6 +47,11 @@ export interface DuplicateFixPlan extends SpecPlan, Duplicates {
   suggestedPrefer: string[];
 }
 
+export interface DuplicateFixPreview extends Duplicates {
+  remove: Pick<SpareCopy, "path" | "keep">[];
+  skipped: SkippedPair[];
+}
+
 const Options = v.object({
   threshold: v.optional(v.number()),
   prefer: TextList,
@@ -56,13 +60,8 @@ const Options = v.object({
 });
 
 export async function planDuplicateFix(survey: Survey, options: DuplicateFixOptions): Promise<DuplicateFixPlan> {
-  const { settings } = survey.workspace;
-  const { prefer, protect, links, threshold = settings.threshold } = validate(Options, options);
-  const rules: CopyRules = {
-    rankOf: ranking(compileGiven(survey, prefer), settings.keepOrder),
-    patterns: [...settings.protect.map(compileGlob), ...compileGiven(survey, protect)],
-    lifted: new Set(["linked"]),
-  };
+  const { prefer, protect, links, threshold = survey.workspace.settings.threshold } = validate(Options, options);
+  const rules = copyRules(survey, prefer, protect);
   const copies = await survey.copies(checkThreshold(threshold));
   const facts = await loadCopyFacts(survey, copies, links, rules);
   const choice = chooseCopies(facts, rules);
@@ -97,6 +96,22 @@ export async function planDuplicateFix(survey: Survey, options: DuplicateFixOpti
       .sort(byPath),
     suggestedPrefer: suggestPrefer(choice.skipped, facts, rules),
   };
+}
+
+/** What a fix with no options would do, without the work of saying how. */
+export function previewDuplicateFix(survey: Survey): Promise<DuplicateFixPreview> {
+  return recall(survey, "fix", null, async () => {
+    const { threshold } = survey.workspace.settings;
+    const rules = copyRules(survey);
+    const copies = await survey.copies(threshold);
+    const { matches, twins, skipped } = chooseCopies(await loadCopyFacts(survey, copies, "none", rules), rules);
+    warnIfKeepersAreIgnored(survey, matches);
+    const remove = [
+      ...matches.map(({ copy, keeper }) => ({ path: copy.path, keep: keeper.path })),
+      ...twins.map(({ copy, keep }) => ({ path: copy.path, keep })),
+    ];
+    return { ...describeCopies(copies, threshold), remove, skipped };
+  });
 }
 
 /** The next commit would take the text away from everyone else. */

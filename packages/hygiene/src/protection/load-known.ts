@@ -26,6 +26,7 @@ export interface Known {
 
 /** What protects each of `chosen`, and each spec that shares a bundle with one. */
 export async function loadKnown(survey: Survey, chosen: SpecRecord[], linked: LinkedTasks): Promise<Known> {
+  if (chosen.length === 0) return { specs: [], bundles: new Map() };
   const { workspace, bundles, statuses } = survey;
   const changedAt = await survey.dates();
   const isScanned = within(survey.roots.scanned);

@@ -1,8 +1,9 @@
-import { lstatSync, readFileSync, type Stats } from "node:fs";
+import { lstatSync, type Stats } from "node:fs";
 import { canonicalBytes, leadingTitle } from "@squad/formats/internal";
 import type { SpecRecord } from "@squad/registry";
 import { isAbsence, LARGEST_SPEC, sha256 } from "../files.ts";
 import type { Workspace } from "../workspace.ts";
+import { readSized } from "./read-sized.ts";
 
 /** Sees each file that has to be read, so that no one need read it again. */
 export type OnRead = (spec: SpecRecord, bytes: Buffer) => void;
@@ -37,7 +38,7 @@ export function readRecord(
       warn(`${path} is over 10 MB, so it is skipped.`);
       return null;
     }
-    bytes = readFileSync(`${root}/${path}`);
+    bytes = readSized(`${root}/${path}`, stats.size);
   } catch (error) {
     if (!isAbsence(error)) warn(`${path} cannot be read (${(error as NodeJS.ErrnoException).code}), so it is skipped.`);
     return null;

@@ -1,4 +1,4 @@
-import type { DuplicateFixPlan, SkipReason } from "@squad/hygiene";
+import type { SkipReason, Specs } from "@squad/hygiene";
 import type { SideBySide } from "./side-by-side.ts";
 
 export interface NearPair {
@@ -29,11 +29,13 @@ export interface CopyGroup {
   skipped: SkipReason[];
 }
 
+type FixPreview = Awaited<ReturnType<Specs["previewDuplicateFix"]>>;
+
 // A thousand near copies make half a million pairs.
 const MOST_PAIRS_A_GROUP = 10;
 
 /** Groups with near copies come first, then the largest. */
-export function groupCopies({ identical, similar, remove, skipped }: DuplicateFixPlan): CopyGroup[] {
+export function groupCopies({ identical, similar, remove, skipped }: FixPreview): CopyGroup[] {
   const twins = new Map(identical.map((paths) => [paths[0] as string, paths]));
   const keepers = new Map(remove.map(({ path, keep }) => [path, keep]));
   const spares = new Map(skipped.map(({ a, b, reason }) => [b, { of: a, reason }]));

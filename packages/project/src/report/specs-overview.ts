@@ -52,7 +52,7 @@ export async function overviewOfSpecs(
   specs: ProjectSpecs,
   { root, paths, olderThan, knowsTasks }: { root: string; paths: string[]; olderThan: string; knowsTasks: boolean },
 ): Promise<SpecsOverview> {
-  const fix = await specs.planDuplicateFix();
+  const fix = await specs.previewDuplicateFix();
   const copies = groupCopies(fix);
   addDiffs(root, copies);
   const rows = await specFacts(specs);
