@@ -5,8 +5,8 @@ import { readScanned, sha256 } from "../files.ts";
 import { HygieneError } from "../hygiene-error.ts";
 import { visitEach, type Workspace } from "../workspace.ts";
 import { type CompactSet, compactSet } from "./compact-set.ts";
-import { prefixJoin } from "./prefix-join.ts";
-import { type ExactSet, exactSet, jaccard } from "./similarity.ts";
+import { type ExactSet, exactSet, jaccard } from "./exact-set.ts";
+import { similarSets } from "./similar-sets.ts";
 
 /** Two texts, by their place in `Copies.texts`, and their similarity. */
 export type SimilarTexts = [number, number, number];
@@ -60,9 +60,8 @@ async function compare(
   ready.clear();
 
   const candidates: [number, number][] = [];
-  const joined = Object.assign(prefixJoin(sets, threshold * SLACK), { length: sets.length });
-  await visitEach(workspace, "Comparing specs", joined, ([text, matches]) => {
-    for (const match of matches) candidates.push(match < text ? [match, text] : [text, match]);
+  await visitEach(workspace, "Comparing specs", similarSets(sets, threshold * SLACK), (pairs) => {
+    for (const pair of pairs) candidates.push(pair);
     if (candidates.length <= MOST_PAIRS) return;
     const fix = "Raise the threshold, or name fewer folders.";
     throw new HygieneError("too-many-pairs", `Over a million pairs of specs are ${threshold} alike or more. ${fix}`);
@@ -73,7 +72,7 @@ async function compare(
   const similar: SimilarTexts[] = [];
   await visitEach(workspace, "Scoring pairs", candidates, ([a, b]) => {
     const score = jaccard(exact(a), exact(b));
-    if (score >= threshold) similar.push([a, b, score]);
+    if (score >= threshold) similar.push([Math.min(a, b), Math.max(a, b), score]);
   });
   return similar.sort((x, y) => y[2] - x[2] || x[0] - y[0] || x[1] - y[1]);
 }
