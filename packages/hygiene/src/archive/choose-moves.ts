@@ -1,8 +1,6 @@
-import { lstatSync } from "node:fs";
-import { join } from "node:path";
 import { hasSpecName, isArchived, ownArchiveCommand } from "@squad/formats/internal";
-import { folderOf, foldersAbove, inFolder, isWithin, nameOf } from "@squad/paths";
-import { isFinished, isMeantToStay, isPutAway, type Work } from "../check/works.ts";
+import { folderOf, inFolder, isWithin, nameOf } from "@squad/paths";
+import { isPutAway, type Work } from "../check/works.ts";
 import { compileGlob } from "../protection/globs.ts";
 import type { Reference } from "../references/read-references.ts";
 import { canRewrite } from "../references/rewrite.ts";
@@ -23,7 +21,7 @@ export function chooseWorks(survey: Survey, works: Work[], paths: string[], fini
     if (paths.length > 0 && !paths.some((path) => isWithin(path, work.path) || isWithin(work.path, path))) return false;
     if (!finished) return true;
     const isOpenChange = work.isBundle && ownArchiveCommand(work.path) !== null;
-    return isFinished(work) && !isPutAway(work) && (isOpenChange || !isMeantToStay(work)) && !isProtected(work);
+    return work.own.finished && !isPutAway(work) && (isOpenChange || !work.own.standing) && !isProtected(work);
   });
 }
 
@@ -53,9 +51,8 @@ export function obstacleTo(
   incoming: Reference[],
   taken: Set<string>,
 ): Unarchivable | null {
-  const { root } = survey.workspace;
+  const { world } = survey;
   const { path } = work;
-  const look = (each: string): ReturnType<typeof lstatSync> => lstatSync(join(root, each), { throwIfNoEntry: false });
   const command = ownArchiveCommand(path);
   if (command)
     return {
@@ -64,13 +61,14 @@ export function obstacleTo(
       message: `Its tool also merges it into the living specs. Run: ${command} ${nameOf(path)}`,
     };
   if (to === path) return null;
-  const detour = foldersAbove(to).find(survey.isNoFolder);
+  const detour = survey.fileInTheWayOf(folderOf(to));
   if (detour) return { path, reason: "exists", message: `${detour} is a file or a symlink. Rename it first.` };
   if (taken.has(to.toLowerCase()) || survey.spelling(to) !== null)
     return { path, reason: "exists", message: `${to} is taken. Rename one of them first.` };
-  const files = work.isBundle ? survey.filesOf(path) : [];
+  const files = work.isBundle ? world.filesOf(path) : [];
   const foreign = files.find(
-    (file) => file.foreign || (hasSpecName(file.path) && !survey.spec(file.path) && look(file.path)?.isFile()),
+    (file) =>
+      file.foreign || (hasSpecName(file.path) && !survey.spec(file.path) && world.inspect(file.path)?.kind === "file"),
   );
   if (foreign)
     return {
@@ -78,15 +76,15 @@ export function obstacleTo(
       reason: "pinned",
       message: `It holds ${foreign.path}, which Squad does not read. Move that out first.`,
     };
-  const symlink = [...files.map((file) => file.path), ...incoming.map(({ from }) => from)].find((each) =>
-    look(each)?.isSymbolicLink(),
+  const symlink = [...files.map((file) => file.path), ...incoming.map(({ from }) => from)].find(
+    (each) => world.inspect(each)?.kind === "symlink",
   );
   if (symlink) return { path, reason: "symlink", message: `The symlink ${symlink} could break. Move it by hand.` };
   const linking = [
     ...work.specs.filter(({ outline }) => outline.garbled && outline.links.length > 0).map((spec) => spec.path),
     ...incoming.filter(({ kind }) => kind === "link").map(({ from }) => from),
   ];
-  const undecodable = linking.find((each) => !canRewrite(root, each));
+  const undecodable = linking.find((each) => !canRewrite(world, each));
   return undecodable
     ? { path, reason: "unknown-encoding", message: `The links in ${undecodable} cannot be mended. Save it as UTF-8.` }
     : null;

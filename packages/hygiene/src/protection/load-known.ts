@@ -26,6 +26,7 @@ export interface Known {
 
 /** What protects each of `chosen`, and each spec that shares a bundle with one. */
 export async function loadKnown(survey: Survey, chosen: SpecRecord[], linked: LinkedTasks): Promise<Known> {
+  if (chosen.length === 0) return { specs: [], bundles: new Map() };
   const { workspace, bundles, statuses } = survey;
   const changedAt = await survey.dates();
   const isScanned = within(survey.roots.scanned);
@@ -44,7 +45,7 @@ export async function loadKnown(survey: Survey, chosen: SpecRecord[], linked: Li
   });
   const describeBundle = (bundle: string): KnownBundle => {
     const specs = (bundles.specs.get(bundle) ?? []).flatMap((path) => survey.spec(path) ?? []);
-    const others = survey.filesOf(bundle).filter(({ path }) => !survey.spec(path));
+    const others = survey.world.filesOf(bundle).filter(({ path }) => !survey.spec(path));
     const unfinished =
       !isArchived(bundle) && specs.some((spec) => isTaskList(spec.path) && countOpenBoxes(textOf(spec)) > 0);
     return {

@@ -1,8 +1,9 @@
-import { lstatSync, readFileSync, type Stats } from "node:fs";
+import { lstatSync, type Stats } from "node:fs";
 import { canonicalBytes, leadingTitle } from "@squad/formats/internal";
 import type { SpecRecord } from "@squad/registry";
 import { isAbsence, LARGEST_SPEC, sha256 } from "../files.ts";
 import type { Workspace } from "../workspace.ts";
+import { readSized } from "./read-sized.ts";
 
 /** Sees each file that has to be read, so that no one need read it again. */
 export type OnRead = (spec: SpecRecord, bytes: Buffer) => void;
@@ -11,7 +12,17 @@ export type OnRead = (spec: SpecRecord, bytes: Buffer) => void;
 const TOO_FRESH_MS = 2000;
 const TITLE_BYTES = 400;
 
-/** The stored record itself if nothing changed; null for a file that has to be skipped. */
+/** Whether the file is as it was when the record was made. */
+export function isCurrent(root: string, { path, stamp, missingAt }: SpecRecord): boolean {
+  try {
+    return missingAt === null && stamp === stampOf(lstatSync(`${root}/${path}`));
+  } catch {
+    // Reading it will say what is wrong.
+    return false;
+  }
+}
+
+/** Null for a file that has to be skipped. */
 export function readRecord(
   { root, warn }: Workspace,
   path: string,
@@ -23,12 +34,11 @@ export function readRecord(
   let bytes: Buffer;
   try {
     stats = lstatSync(`${root}/${path}`);
-    if (before?.stamp === stampOf(stats) && before.missingAt === null) return before;
     if (stats.size > LARGEST_SPEC) {
       warn(`${path} is over 10 MB, so it is skipped.`);
       return null;
     }
-    bytes = readFileSync(`${root}/${path}`);
+    bytes = readSized(`${root}/${path}`, stats.size);
   } catch (error) {
     if (!isAbsence(error)) warn(`${path} cannot be read (${(error as NodeJS.ErrnoException).code}), so it is skipped.`);
     return null;
