@@ -14,10 +14,11 @@ test("another thread reads an outline as this one does, in any encoding", async 
   expect(outlines.map((each) => JSON.parse(each))).toEqual([1, 2].map((seed) => readOutline(text(seed))));
 });
 
-test("texts that are shared among threads each get their own outline", async () => {
-  const queue = new ParseQueue({ brief: true });
+test.each([0, 1, 2])("with %i cores free, each text gets its own outline", async (cores) => {
+  const queue = new ParseQueue({ brief: true }, () => cores);
   const texts = Array.from({ length: 900 }, (_, seed) => Buffer.from(text(seed)));
   for (const [seed, bytes] of texts.entries()) queue.add(`${seed}`, bytes, () => bytes);
+  expect(queue.hasThreads).toBe(cores > 0);
   const outlines = await queue.finish({} as never).finally(() => queue.stop());
   const linkOf = (seed: number) => JSON.parse(outlines.get(`${seed}`)).links[0][0];
   expect([...texts.keys()].filter((seed) => linkOf(seed) !== `a${seed}.md`)).toEqual([]);

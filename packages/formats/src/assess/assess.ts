@@ -16,6 +16,7 @@ import { sections } from "./signals/sections.ts";
 import { tasks } from "./signals/tasks.ts";
 import { wording } from "./signals/wording.ts";
 import type { Surroundings } from "./surroundings.ts";
+import { readAccount } from "./wording.ts";
 
 /** The signals that are made once for a whole project. */
 export interface SharedSignals extends GitSignals {
@@ -80,7 +81,9 @@ function reportClues(subject: Subject, surroundings: Surroundings, age: Age | nu
   const isPlan = kind === "plan" ? weight < STRONG : weight < FAIR && setsOutWork(subject);
   if (isPlan || namesOpenWork(subject.path)) return [];
   const names = [name, reportTitle(subject, name), announcement(subject, name)];
-  const text = names.some(Boolean) ? [wording(subject), sections(subject)] : [];
+  const account =
+    names.some(Boolean) && readAccount(surroundings.files.read(subject.path) ?? "", subject.specs[0]?.outline ?? {});
+  const text = account ? [wording(account), sections(account)] : [];
   return [...names, ...text, edits(age), linked(subject, surroundings, name)];
 }
 

@@ -16,17 +16,19 @@ function isInName(code: number): boolean {
 /** The files that a text names, one a line. A `+` leads those that it sets out to write. */
 export function readNamedFiles(text: string): string {
   const named = new Map<string, boolean>();
-  for (const { 0: ending, index } of text.matchAll(ENDING)) {
-    let start = index;
-    while (start > 0 && index - start < LONGEST_PATH && isInName(text.charCodeAt(start - 1))) start--;
-    const written = plainName(text.slice(start, index + ending.length));
+  ENDING.lastIndex = 0;
+  while (ENDING.test(text)) {
+    const end = ENDING.lastIndex;
+    let start = end;
+    while (start > 0 && end - start < LONGEST_PATH && isInName(text.charCodeAt(start - 1))) start--;
+    const written = plainName(text.slice(start, end));
     // After a wildcard, a variable or a tilde, it is the tail of something else.
     if (NO_FILE.test(written) || ("*}>~$".includes(text[start - 1] ?? " ") && !text.startsWith("**", start - 2)))
       continue;
     const path = "./".includes(written.charAt(0)) ? written.replace(/^(\.{0,2}\/)+/, "") : written;
     if (named.get(path)) continue;
     const before = text.slice(Math.max(0, start - 160), start);
-    const after = text.slice(index + ending.length, index + ending.length + 12);
+    const after = text.slice(end, end + 12);
     named.set(path, CREATES.test(before.slice(before.lastIndexOf("\n") + 1)) || /^\W*new\b/i.test(after));
     if (named.size === MOST_FILES) break;
   }

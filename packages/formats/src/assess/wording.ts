@@ -1,4 +1,4 @@
-import { hasAnyOf, matchesAtMark } from "../markdown/marks.ts";
+import { matchesAtMark } from "../markdown/marks.ts";
 
 /** Turns of phrase that belong to an account of one job, each under the name that the evidence gives it. */
 const IN_HEADINGS: [string, RegExp][] = [
@@ -21,19 +21,15 @@ const IN_HEADINGS: [string, RegExp][] = [
   ["before and after", /\bbefore\W+(vs\.?|and|&)?\W*after\b|\bantes (y|e|vs\.?) (despu|depois)/i],
   ["ticked headings", /✅|🎉/u],
 ];
-const hasYear = hasAnyOf("20");
-// Each pattern is slow, and is tried only after a quick look for a word that it needs.
-const IN_OPENING: [string, RegExp, (text: string) => boolean][] = [
+const IN_OPENING: [string, RegExp][] = [
   [
     "work that is over",
     /\b(ha(s|ve) been \W*(successfully|fully|fixed|resolved|completed|implemented)|successfully (implement|complet|fix|migrat|resolv|creat|add|refactor)\w*|is now (complete|fully|working|fixed)|all (\d+ )?(unit )?tests (are )?(now )?pass)/i,
-    hasAnyOf("been", "fully", "now ", "pass"),
   ],
-  ["a date", /^\W*(date|completed|generated|(audit|review|completion|report) date)\b[^\n]{0,25}\b20\d\d/im, hasYear],
+  ["a date", /^\W*(date|completed|generated|(audit|review|completion|report) date)\b[^\n]{0,25}\b20\d\d/im],
   [
     "itself as a report",
     /\bthis (report|audit) (documents|details|summari[sz]es|covers|presents)|\bthis document summari[sz]es the|\boverall (score|grade)\b/i,
-    hasAnyOf("port ", "udit ", "mmari", "verall "),
   ],
 ];
 const STEP_HEADING =
@@ -59,38 +55,49 @@ const HEADINGS = /^#{1,4} .{1,120}/my;
 const OPENING = 1500;
 const LONGEST_READ = 100_000;
 
+/** What is asked of every text. */
 export interface Wording {
-  /** The marks of a write-up that it bears. */
-  recounts?: string[];
   /** The line near its top that says that the job is over. */
   announces?: string;
-  /** The sections of a manual that it has, although it bears a mark of a write-up. */
-  instructs?: string[];
   /** It has the headings of a plan. */
   steps?: true;
   /** It says when it was last checked, as only a document that is kept true does. */
   maintained?: true;
 }
 
+/** What is asked only of a text that may be a write-up, as it takes many patterns. */
+export interface Account {
+  /** The marks of a write-up that it bears. */
+  recounts: string[];
+  /** The sections of a manual that it has, although it bears a mark of a write-up. */
+  instructs: string[];
+}
+
 export function readWording(text: string): Wording {
-  const headings = matchesAtMark(text.slice(0, LONGEST_READ), "#", HEADINGS)
-    .map(([heading]) => heading)
-    .join("\n");
   const opening = text.slice(0, OPENING);
-  const recounts = [
-    ...IN_HEADINGS.filter(([, pattern]) => pattern.test(headings)),
-    ...IN_OPENING.filter(([, pattern, mayMatch]) => mayMatch(opening) && pattern.test(opening)),
-  ].map(([name]) => name);
   const announces = ANNOUNCES.exec(opening.slice(0, FIRST_LINES))?.[0]
     .replace(/[#*_`]/g, "")
     .replace(/\s+/g, " ")
     .trim();
-  const instructs = announces || recounts.length > 0 ? [...new Set(headings.toLowerCase().match(FOR_USERS))] : [];
   const wording: Wording = {};
   if (announces) wording.announces = announces;
-  if (recounts.length > 0) wording.recounts = recounts;
-  if (instructs.length >= FEWEST_FOR_USERS) wording.instructs = instructs;
-  if (STEP_HEADING.test(headings)) wording.steps = true;
-  if (hasYear(opening) && CHECKED_AGAIN.test(opening)) wording.maintained = true;
+  if (STEP_HEADING.test(headingsOf(text))) wording.steps = true;
+  if (opening.includes("20") && CHECKED_AGAIN.test(opening)) wording.maintained = true;
   return wording;
+}
+
+export function readAccount(text: string, { announces }: Wording): Account {
+  const [headings, opening] = [headingsOf(text), text.slice(0, OPENING)];
+  const recounts = [
+    ...IN_HEADINGS.filter(([, pattern]) => pattern.test(headings)),
+    ...IN_OPENING.filter(([, pattern]) => pattern.test(opening)),
+  ].map(([name]) => name);
+  const instructs = announces || recounts.length > 0 ? [...new Set(headings.toLowerCase().match(FOR_USERS))] : [];
+  return { recounts, instructs: instructs.length >= FEWEST_FOR_USERS ? instructs : [] };
+}
+
+function headingsOf(text: string): string {
+  return matchesAtMark(text.slice(0, LONGEST_READ), "#", HEADINGS)
+    .map(([heading]) => heading)
+    .join("\n");
 }

@@ -25,9 +25,3 @@ export function placesOfMark(text: string, mark: string, pattern?: RegExp): numb
 export function hasMatchAtMark(text: string, mark: string, pattern: RegExp): boolean {
   return placesOfMark(text, mark, pattern).length > 0;
 }
-
-/** Makes a quick look for any of some words: in lower case, with a capital or all in capitals. */
-export function hasAnyOf(...words: string[]): (text: string) => boolean {
-  const spellings = words.flatMap((word) => [word, word.charAt(0).toUpperCase() + word.slice(1), word.toUpperCase()]);
-  return (text) => spellings.some((spelling) => text.includes(spelling));
-}

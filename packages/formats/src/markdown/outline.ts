@@ -38,7 +38,7 @@ export interface Outline extends Marks {
 
 const LOCAL_ADDRESS = /^(file:|[a-z]:[\\/])/i;
 
-/** A `brief` one is a third quicker. It lacks the wording and the names of files, which a check has no use for. */
+/** A `brief` one is a fifth quicker. It lacks the wording and the names of files, which a check has no use for. */
 export function readOutline(text: string, { brief = false } = {}): Outline {
   const { content: read, markdown, addresses } = parseSpec(text);
   const { frontMatter, links, files, boxes, dependsOn } = read;

@@ -1,6 +1,6 @@
-import { availableParallelism } from "node:os";
 import { decode, readOutline } from "@squad/formats/internal";
 import { visitEach, type Workspace } from "../workspace.ts";
+import { watchFreeCores } from "./free-cores.ts";
 import { ParsingThread } from "./parsing-thread.ts";
 
 // Starting a thread and warming its compiler costs as much as parsing this much.
@@ -8,7 +8,6 @@ const BYTES_FOR_EACH_THREAD = 3 * 1024 * 1024;
 const MOST_THREADS = 3;
 const BATCH_BYTES = 256 * 1024;
 const MOST_BATCHES_AHEAD = 192;
-const SPARE_CORE = 0.3;
 const MOST_BYTES_HELD = 96 * 1024 * 1024;
 
 interface Job {
@@ -17,20 +16,22 @@ interface Job {
   read(): Buffer;
 }
 
-/** Parses texts on the other cores from the moment that they are added, and on this one too once `finish` is called. */
+/** Parses texts on the free cores from the moment that they are added, and on this one too once `finish` is called. */
 export class ParseQueue {
   private readonly outlines = new Map<string, string>();
   private readonly added = new Set<string>();
   private readonly jobs: Job[] = [];
   private readonly threads = new Map<ParsingThread, Set<Promise<void>>>();
-  private readonly mostThreads = Math.min(MOST_THREADS, availableParallelism() - 1);
-  private readonly began = { usage: process.cpuUsage(), time: performance.now() };
+  private mostThreads: number | undefined;
   private bytesWaiting = 0;
   private bytesAdded = 0;
   private bytesHeld = 0;
   private failure: { error: unknown } | undefined;
 
-  constructor(private readonly reading: { brief: boolean }) {}
+  constructor(
+    private readonly reading: { brief: boolean },
+    private readonly freeCores: () => number = watchFreeCores(),
+  ) {}
 
   get hasThreads(): boolean {
     return this.threads.size > 0;
@@ -44,14 +45,21 @@ export class ParseQueue {
   add(textHash: string, bytes: Buffer, reread: () => Buffer): void {
     if (this.added.has(textHash)) return;
     this.added.add(textHash);
+    this.bytesAdded += bytes.length;
+    const wanted = Math.floor(this.bytesAdded / BYTES_FOR_EACH_THREAD);
+    if (wanted > 0) this.mostThreads ??= Math.min(MOST_THREADS, this.freeCores());
+    // With no core free, a thread only adds to the work.
+    if (this.mostThreads === 0) {
+      this.parseHere({ textHash, read: () => bytes });
+      return;
+    }
     this.jobs.push({
       textHash,
       size: bytes.length,
       read: this.bytesHeld < MOST_BYTES_HELD ? this.hold(bytes) : reread,
     });
-    this.bytesAdded += bytes.length;
     this.bytesWaiting += bytes.length;
-    if (this.threads.size < Math.min(this.mostThreads, Math.floor(this.bytesAdded / BYTES_FOR_EACH_THREAD))) {
+    if (this.threads.size < Math.min(this.mostThreads ?? 0, wanted)) {
       this.threads.set(new ParsingThread(this.reading), new Set());
     }
     if (this.bytesWaiting >= BATCH_BYTES) this.handOut();
@@ -66,12 +74,10 @@ export class ParseQueue {
   /** Every added text's outline, as JSON by its hash. */
   async finish(workspace: Workspace): Promise<Map<string, string>> {
     this.handOut();
-    // To help, this thread must first compile the parser too. That is not worth it past half way, or with no core free.
-    if (this.outlines.size > this.added.size / 2 || this.coresInUse() < this.threads.size + SPARE_CORE)
-      await this.waitForThreads(workspace);
-    await visitEach(workspace, "Parsing specs", Object.assign(this.take(), { length: this.jobs.length }), (job) => {
-      this.outlines.set(job.textHash, JSON.stringify(readOutline(decode(job.read()), this.reading)));
-    });
+    // Threads that are over half way end sooner alone than if this one first has to compile the parser too.
+    if (this.threads.size > 0 && this.outlines.size > this.added.size / 2) await this.waitForThreads(workspace);
+    const jobs = Object.assign(this.take(), { length: this.jobs.length });
+    await visitEach(workspace, "Parsing specs", jobs, (job) => this.parseHere(job));
     await this.waitForThreads(workspace);
     if (this.failure) throw this.failure.error;
     return this.outlines;
@@ -82,9 +88,8 @@ export class ParseQueue {
     for (const thread of this.threads.keys()) thread.stop();
   }
 
-  private coresInUse(): number {
-    const { user, system } = process.cpuUsage(this.began.usage);
-    return (user + system) / 1000 / (performance.now() - this.began.time);
+  private parseHere({ textHash, read }: Pick<Job, "textHash" | "read">): void {
+    this.outlines.set(textHash, JSON.stringify(readOutline(decode(read()), this.reading)));
   }
 
   private async waitForThreads({ onProgress, signal }: Workspace): Promise<void> {
