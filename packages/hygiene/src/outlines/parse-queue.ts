@@ -5,6 +5,8 @@ import { ParsingThread } from "./parsing-thread.ts";
 
 // Starting a thread and warming its compiler costs as much as parsing this much.
 const BYTES_FOR_EACH_THREAD = 3 * 1024 * 1024;
+// With less left, a thread ends sooner alone than if this one has to compile the parser too.
+const BYTES_WORTH_HELPING = 96 * 1024 * 1024;
 const MOST_THREADS = 3;
 const BATCH_BYTES = 256 * 1024;
 const MOST_BATCHES_AHEAD = 192;
@@ -16,7 +18,7 @@ interface Job {
   read(): Buffer;
 }
 
-/** Parses texts on the free cores from the moment that they are added, and on this one too once `finish` is called. */
+/** Parses texts on the free cores from the moment that they are added. With few texts or no core free, this one does. */
 export class ParseQueue {
   private readonly outlines = new Map<string, string>();
   private readonly added = new Set<string>();
@@ -74,8 +76,7 @@ export class ParseQueue {
   /** Every added text's outline, as JSON by its hash. */
   async finish(workspace: Workspace): Promise<Map<string, string>> {
     this.handOut();
-    // Threads that are over half way end sooner alone than if this one first has to compile the parser too.
-    if (this.threads.size > 0 && this.outlines.size > this.added.size / 2) await this.waitForThreads(workspace);
+    if (this.bytesWaiting < this.threads.size * BYTES_WORTH_HELPING) await this.waitForThreads(workspace);
     const jobs = Object.assign(this.take(), { length: this.jobs.length });
     await visitEach(workspace, "Parsing specs", jobs, (job) => this.parseHere(job));
     await this.waitForThreads(workspace);
