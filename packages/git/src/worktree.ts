@@ -3,7 +3,7 @@ import { mkdir, rm } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { type Branches, refOf } from "./branches.ts";
 import { GitError } from "./git-error.ts";
-import { mayHaveDroppedChange, plainMergeSettings } from "./one-sided-merge.ts";
+import { safeMergeSettings } from "./one-sided-merge.ts";
 import { fields, type GitExtras, runGitForBytes, unboundEnvironment } from "./run-git.ts";
 
 export interface Saved {
@@ -66,15 +66,7 @@ export class Worktree {
 
   /** Merges without committing, and gives the paths in conflict, from the top. No setting can make it drop a change. */
   async merge(commit: string): Promise<string[]> {
-    const git = (args: readonly string[]): Promise<string> => this.git(args);
-    const merging = this.#mergeWith([], commit);
-    const [conflicts, plain] = await Promise.all([merging, plainMergeSettings(git, commit)]).finally(() => merging);
-    if (plain.length === 0 || !(await mayHaveDroppedChange(git, commit))) return conflicts;
-    await this.git(["reset", "--quiet", "--merge"]);
-    return this.#mergeWith(plain, commit);
-  }
-
-  async #mergeWith(settings: readonly string[], commit: string): Promise<string[]> {
+    const settings = await safeMergeSettings((args) => this.git(args), commit);
     const plainly = ["--no-ff", "--no-commit", "--no-squash", "--no-verify-signatures", "--no-autostash"];
     try {
       await this.git([...settings, "merge", "--quiet", ...plainly, "--allow-unrelated-histories", commit]);

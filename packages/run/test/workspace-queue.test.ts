@@ -1,4 +1,4 @@
-import { chmodSync, symlinkSync } from "node:fs";
+import { chmodSync, rmSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { readDiff } from "../src/workspace/index.ts";
 import { tempWorkspace } from "./temp-workspace.ts";
@@ -191,6 +191,35 @@ test("a merge driver that takes in both sides is used", async () => {
   const [b, a] = [await attempt(task("b"), { list: "b\n" }), await attempt(task("a"), { list: "a\n" })];
   expect([await land("b", b.commit), await land("a", a.commit)]).toEqual([[], []]);
   expect(project.git("show", "squad/r:list")).toBe("a\nb\n");
+});
+
+test("a merge driver drops no change to a file whose mode has changed too", async () => {
+  const files = { ".gitattributes": "script merge=ours\n", script: lines("1", "5") };
+  const { project, task, attempt, land } = await tempWorkspace(files);
+  project.git("config", "merge.ours.driver", "exit 0 # keep ours");
+  const a = await attempt(task("a"), { script: lines("a", "5") });
+  const b = await attempt(task("b"), (folder) => {
+    folder.write("script", lines("1", "b"));
+    chmodSync(folder.path("script"), 0o755);
+  });
+  expect([await land("a", a.commit), await land("b", b.commit)]).toEqual([[], []]);
+  expect(project.git("show", "squad/r:script")).toBe(lines("a", "b"));
+});
+
+test("a merge driver keeps its files when another file is renamed, or settled for one side", async () => {
+  const attributes = "lock merge=sorted\nlog merge=union\nnew merge=theirs\n";
+  const files = { ".gitattributes": attributes, lock: "", log: "", old: lines("the first line", "5") };
+  const { project, task, attempt, land } = await tempWorkspace(files);
+  project.git("config", "merge.sorted.driver", "sort -u -o %A %A %B");
+  project.git("config", "merge.theirs.driver", "mv %B %A");
+  const a = await attempt(task("a"), { lock: "z\n", log: "a\n", old: lines("a", "5") });
+  const b = await attempt(task("b"), (folder) => {
+    rmSync(folder.path("old"));
+    folder.write("new", lines("the first line", "b"));
+    for (const file of ["lock", "log"]) folder.write(file, "b\n");
+  });
+  expect([await land("a", a.commit), await land("b", b.commit)]).toEqual([[], []]);
+  expect(project.git("show", "squad/r:lock", "squad/r:log", "squad/r:new")).toBe(`b\nz\na\nb\n${lines("a", "b")}`);
 });
 
 test("of tasks that are retired together, one with more than was merged keeps its branch", async () => {
