@@ -200,6 +200,35 @@ test("a killed run's work is saved after the repository has been moved, but not 
   expect([moved.filesOf("squad/r--a"), moved.warnings, folder.has("")]).toEqual([["README.md", "half"], [], false]);
 });
 
+test("a run whose repository is moved away does not end as tidy, and its work is saved at the new place", async () => {
+  const { project, workspace, task, tip } = await tempWorkspace();
+  const worktree = workspace.agent("ada");
+  await worktree.begin(task("a"), [tip()]);
+  new TestProject(worktree.folder).write("half", "half");
+  renameSync(project.root, project.path("../moved"));
+  expect(await workspace.close()).toBe(false);
+  const moved = await reopen(new TestProject(project.path("../moved")), {}, { recovering: true });
+  expect([moved.filesOf("squad/r--a"), moved.warnings]).toEqual([["README.md", "half"], []]);
+});
+
+test("a save that is killed when HEAD has moved, and the branch has not, is finished by the next run", async () => {
+  const { project, workspace, base, task } = await tempWorkspace();
+  const worktree = workspace.agent("ada");
+  await worktree.begin(task("a"), [base]);
+  const folder = new TestProject(worktree.folder);
+  folder.write("half", "half");
+  folder.git("checkout", "-q", "--detach");
+  folder.git("add", "half");
+  folder.git(
+    "update-ref",
+    "HEAD",
+    folder.git("commit-tree", folder.git("write-tree").trim(), "-p", base, "-m", "Do a").trim(),
+  );
+  project.write(".git/refs/heads/squad/r--a.lock", "");
+  const next = await reopen(project, {}, { recovering: true });
+  expect([next.filesOf("squad/r--a"), next.warnings]).toEqual([["README.md", "half"], []]);
+});
+
 test("a killed run of the first release is saved", async () => {
   const { project, workspace, base, task, filesOf } = await tempWorkspace({ ".gitignore": "old/\n" });
   await workspace.close();

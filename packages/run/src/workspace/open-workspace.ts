@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { basename, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { openBranches, type Repository } from "@squad/git";
 import { deleteMerged, gitVersionProblem, openSigner, readDiff } from "@squad/git/internal";
 import { AgentCheckout } from "./agent-worktree.ts";
@@ -97,7 +97,9 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
         if (result.status === "rejected") warn(`A worktree could not be removed: ${result.reason}`);
       WorktreeRecord.tidy(options.runFolder);
       if (!options.worktreesFolder) removeIfEmpty(defaultWorktreesFolder(options.repository));
-      return WorktreeRecord.namesIn(options.runFolder).length === 0;
+      // A repository that has been moved took the records with it, and the next run there must still read them.
+      const isInPlace = existsSync(join(options.repository.commonDir, "HEAD"));
+      return isInPlace && WorktreeRecord.namesIn(options.runFolder).length === 0;
     },
   };
 }
