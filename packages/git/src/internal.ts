@@ -21,4 +21,4 @@ export { readSettings } from "./settings.ts";
 export { openSigner, type Signer } from "./signer.ts";
 export { listStashes } from "./stashes.ts";
 export { readUncommittedDiff } from "./uncommitted-diff.ts";
-export { gitVersionProblem } from "./version.ts";
+export { gitVersionProblem, isGitMissing } from "./version.ts";

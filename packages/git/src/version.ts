@@ -1,3 +1,4 @@
+import { GitError } from "./git-error.ts";
 import { runGit } from "./run-git.ts";
 
 // The first with `rev-parse --end-of-options`.
@@ -8,4 +9,12 @@ export async function gitVersionProblem(folder: string): Promise<string | null> 
   const [found, major, minor] = /(\d+)\.(\d+)[.\d]*/.exec(await runGit(folder, ["--version"])) ?? [];
   const isOld = Number(major) < MAJOR || (Number(major) === MAJOR && Number(minor) < MINOR);
   return isOld ? `Squad needs git ${MAJOR}.${MINOR} or newer, and this is git ${found}. Upgrade git.` : null;
+}
+
+/** Without git, no repository is found even where there is one. */
+export function isGitMissing(folder: string): Promise<boolean> {
+  return runGit(folder, ["--version"]).then(
+    () => false,
+    (error: unknown) => error instanceof GitError && error.code === "git-missing",
+  );
 }

@@ -366,6 +366,14 @@ describe("a run refuses", () => {
     expect(repo.git("branch", "--list", "squad/*")).toBe("");
   });
 
+  test("without git, and says so", async () => {
+    const { root } = tempProject({ "a.md": "# A\n" });
+    vi.stubEnv("PATH", root);
+    const project = await openProject(root);
+    await expect(project.run(["a.md"], { exec: "true" })).rejects.toThrow("git, and it is not on the PATH");
+    await project.close();
+  });
+
   test.each([
     ["no-repository", false],
     ["no-commits", true],

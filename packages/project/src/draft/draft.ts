@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { decode } from "@squad/formats/internal";
 import { readHead } from "@squad/git";
+import { isGitMissing } from "@squad/git/internal";
 import { parseDuration } from "@squad/hygiene";
 import type { Worker } from "@squad/run";
 import { commandWorker } from "@squad/team";
@@ -24,6 +25,11 @@ export async function draft(context: Context, given: string, options: DraftOptio
   const timeout = options.timeout === undefined ? undefined : parseDuration(options.timeout);
   const repository = await context.repository();
   const head = repository && (await readHead(repository));
+  if (!repository && (await isGitMissing(root)))
+    throw new DraftError(
+      "no-repository",
+      "A draft is written in a git worktree, and git is not on the PATH. Install it.",
+    );
   if (!repository || !head) {
     const fix = repository ? "Make a commit first." : "Run git init, and commit.";
     throw new DraftError("no-repository", `A draft is written in a git worktree, and ${root} has no commit. ${fix}`);

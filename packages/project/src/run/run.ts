@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { allSharedFolders, makeIgnoredFolder } from "@squad/git";
+import { isGitMissing } from "@squad/git/internal";
 import { parseDuration } from "@squad/hygiene";
 import { missingInstallHint } from "@squad/run/internal";
 import { RunError, type RunPlaces, type RunResult, type Runs } from "@squad/team";
@@ -31,10 +32,10 @@ export async function runInProject(
   const timeout = given.timeout === undefined ? undefined : parseDuration(given.timeout);
   const [repository, configured] = await Promise.all([context.repository(), project.configSection("team")]);
   if (!repository) {
-    throw new RunError(
-      "no-repository",
-      `A run needs git, and ${layout.root} is in no repository. Run git init, and commit.`,
-    );
+    const cause = (await isGitMissing(layout.root))
+      ? "it is not on the PATH. Install it."
+      : `${layout.root} is in no repository. Run git init, and commit.`;
+    throw new RunError("no-repository", `A run needs git, and ${cause}`);
   }
   const resumed = given.resume ? await (await runs()).toResume(targets) : null;
   const options = resumed ? withRemembered(given, resumed.state.remembered) : given;
