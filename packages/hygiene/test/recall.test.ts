@@ -146,6 +146,22 @@ test("a long answer is stored in parts, and a shorter one leaves none behind", a
   expect((await parts()).length).toBe(2);
 });
 
+test.each<[string, string, (value: string) => string | null]>([
+  ["is cut off", "0", (value) => value.slice(0, -9)],
+  ["has lost a part", "0", () => null],
+  ["has a part too many", "1", () => ",1]"],
+  ["has other words", "0", (value) => value.replaceAll("specs/", "spocs/")],
+  ["has half a label", "label", (value) => value.slice(0, -9)],
+])("a stored answer that %s is worked out again", async (_, part, damage) => {
+  const project = committed();
+  const { store, before } = await warmStore(project);
+  const whole = await store.readCache("answer-check");
+  const value = damage(whole.get(part) ?? "");
+  await store.writeCache("answer-check", new Map(value === null ? [] : [[part, value]]), value === null ? [part] : []);
+  expect(await answers(project, store)).toEqual(before);
+  expect([...(await store.readCache("answer-check")).keys()].sort()).toEqual(["0", "label"]);
+});
+
 // A look that goes past `survey.world` is not noted, so a stored answer could outlive what it saw.
 test("only the files that are known to do so reach the disk, git or the clock", () => {
   const source = new URL("../src/", import.meta.url);

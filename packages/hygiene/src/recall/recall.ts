@@ -5,11 +5,7 @@ import type { Testimony } from "./observations.ts";
 
 declare const SOURCE_ID: string;
 
-interface Label {
-  key: string;
-  parts: number;
-}
-
+// Holds the key, and then a hash of the numbered parts.
 const LABEL = "label";
 // MySQL refuses a statement over its max_allowed_packet, which may be as low as 4 MB.
 const PART_LENGTH = 500_000;
@@ -29,9 +25,8 @@ export async function recall<Answer>(
   const kind = `answer-${name}`;
   const key = await keyOf(survey, question);
   const stored = await store.readCache(kind);
-  const label: Label | null = JSON.parse(stored.get(LABEL) ?? "null");
-  if (label?.key === key) {
-    const text = Array.from({ length: label.parts }, (_, part) => stored.get(`${part}`)).join("");
+  const text = textFor(key, stored);
+  if (text) {
     const [testimony, answer]: [Testimony, Answer] = JSON.parse(text);
     if (await observations.confirm(testimony)) return answer;
   }
@@ -61,6 +56,14 @@ async function keyOf({ workspace, roots, specs, statuses, past }: Survey, questi
     .join("");
 }
 
+/** Null if the parts answer something else, or are not as they were written. */
+function textFor(key: string, stored: Map<string, string>): string | null {
+  const label = stored.get(LABEL);
+  if (!label?.startsWith(key)) return null;
+  const text = Array.from({ length: stored.size - 1 }, (_, part) => stored.get(`${part}`)).join("");
+  return label === key + sha256(text) ? text : null;
+}
+
 function replace(store: SpecStore, kind: string, key: string, json: string, old: string[]): Promise<void> {
   const put = new Map<string, string>();
   for (let start = 0; start < json.length; ) {
@@ -70,7 +73,7 @@ function replace(store: SpecStore, kind: string, key: string, json: string, old:
     put.set(`${put.size}`, json.slice(start, end));
     start = end;
   }
-  put.set(LABEL, JSON.stringify({ key, parts: put.size } satisfies Label));
+  put.set(LABEL, key + sha256(json));
   return store.writeCache(
     kind,
     put,
