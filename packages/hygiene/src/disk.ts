@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync, type Stats, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { inFolder, projectPath } from "@squad/paths";
-import { isAbsence } from "./files.ts";
+import { nullIfAbsent } from "./files.ts";
 import { lastingStamp } from "./scan/read-record.ts";
 
 export interface DiskEntry {
@@ -25,15 +25,6 @@ function kindOf(stats: Stats): DiskEntry["kind"] {
 /** Null if there is no such folder. */
 export function listFolder(folder: string): string[] | null {
   return nullIfAbsent(() => readdirSync(folder));
-}
-
-function nullIfAbsent<Result>(look: () => Result): Result | null {
-  try {
-    return look();
-  } catch (error) {
-    if (isAbsence(error)) return null;
-    throw error;
-  }
 }
 
 /** The path that a symlink names, and the one that it leads to in the end. Outside the project, each is "". */

@@ -28,8 +28,12 @@ function changedMeanwhile(path: string): HygieneError {
 }
 
 export function readIfPresent(file: string): Buffer | null {
+  return nullIfAbsent(() => readFileSync(file));
+}
+
+export function nullIfAbsent<Result>(look: () => Result): Result | null {
   try {
-    return readFileSync(file);
+    return look();
   } catch (error) {
     if (isAbsence(error)) return null;
     throw error;

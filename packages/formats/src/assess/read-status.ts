@@ -1,6 +1,6 @@
 const WORD = "status|estado|statut|状态|狀態|ステータス|상태|статус";
-// Two patterns, since one for both scripts would take twice as long.
 const AS_LABEL = String.raw`(?:[*_ \u00a0]*[:：|]|(?<=#[ \u00a0]+(?:[a-z]+[ \u00a0])?.{2,6}))`;
+// Two patterns, since one for both scripts would take twice as long.
 const POSSIBLE_LABELS = ["sta(?:tu[st]|do)", "(?:状态|狀態|ステータス|상태|статус)"].map(
   (word) => new RegExp(word + AS_LABEL, "i"),
 );

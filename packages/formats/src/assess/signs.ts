@@ -1,4 +1,4 @@
-import type { Box } from "../markdown/boxes.ts";
+import { type Box, isOpen } from "../markdown/boxes.ts";
 import { archivalOf, textOf } from "../markdown/front-matter.ts";
 import type { Markdown } from "../markdown/markdown.ts";
 import type { SpecContent } from "../markdown/read-spec.ts";
@@ -89,10 +89,6 @@ export function readMarks(text: string, read: Read, markdown: Markdown): Marks {
   if (named) marks.named = named;
   if (messages.length > 0) marks.messages = messages;
   return Object.assign(marks, readWording(text));
-}
-
-function isOpen({ ticked, optional }: Box): boolean {
-  return !ticked && !optional;
 }
 
 function isChore(box: Box): boolean {

@@ -28,6 +28,11 @@ const STRUCK_TEXT = new RegExp(
   "iu",
 );
 
+/** Whether it is work still to do. */
+export function isOpen({ ticked, optional }: Box): boolean {
+  return !ticked && !optional;
+}
+
 /** In order. Every box starts at one, though some are in code or a sentence. */
 export function placesOfBoxes(text: string, bodyStart: number): number[] {
   return placesOfMark(text, "[", AFTER_BULLET).filter((at) => at >= bodyStart);

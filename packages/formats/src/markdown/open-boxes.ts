@@ -1,3 +1,4 @@
+import { isOpen } from "./boxes.ts";
 import { readSpec, type SpecContent } from "./read-spec.ts";
 
 const HEADING = /^#{1,6} +(?:- )?\[[ ~/!>?-]\](?=[\s*])/gm;
@@ -6,7 +7,7 @@ const TABLE_ROW = /^(?:\|.*)?\| *\[ \] *\|/gm;
 /** The boxes that are open and not optional, with those in headings and tables: they are work too. */
 export function countOpenBoxes(text: string, read?: SpecContent): number {
   const plain = hasBoxAfterMark(text) ? text.replace(HEADING, "- [ ]").replace(TABLE_ROW, "- [ ] ") : text;
-  return (read && plain === text ? read : readSpec(plain)).boxes.filter((box) => !box.ticked && !box.optional).length;
+  return (read && plain === text ? read : readSpec(plain)).boxes.filter(isOpen).length;
 }
 
 /** Going from bracket to bracket is many times quicker than either pattern. */
