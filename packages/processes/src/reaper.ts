@@ -5,18 +5,23 @@ import { randomUUID } from "node:crypto";
 export const ORPHAN_LIFE_MS = 1000;
 
 // Reads lines of "<id> <parent> <group> <state> [command and environment]", and of "/proc/<id>/environ" for those that
-// hold the mark. Prints the living processes that are marked, known or in the group, with all their descendants.
+// hold the mark. Prints the living processes that are marked, known or in the group, with all their descendants, each
+// after its parent.
 const FAMILY = `
+function show(id) { if ((id in parent) && (id in mine) && !shown[id]++) { show(parent[id]); print id } }
 BEGIN { split(known, ids); for (i in ids) mine[ids[i]] }
 /^\\/proc/ { split($0, part, "/"); mine[part[3]]; next }
 /^[0-9]+ \\(/ { id = $1; sub(/.*\\) /, ""); $0 = id " " $2 " " $3 " " $1 }
 $4 !~ /^Z/ { parent[$1] = $2; if ($3 == group || index($0, "SQUAD_PROCESS_" mark "=")) mine[$1] }
 END {
   do { grew = 0; for (id in parent) if (!(id in mine) && (parent[id] in mine)) { mine[id]; grew = 1 } } while (grew)
-  for (id in parent) if (id in mine) print id
+  for (id in parent) show(id)
 }`;
 
 // The loop that reads ends when Squad's end of the pipe closes, which even `kill -9` cannot prevent.
+// All are suspended before any is ended, or a script could see its command end and run the next one. Parents are
+// suspended first, as a shell with job control would go on from that too. They are woken last, as the system hangs up
+// on a suspended group that loses its parent.
 const SCRIPT = `mark=$1 program=$2 group=none grace=0.6
 while read -r name value; do case $name in group) group=$value;; grace) grace=$value;; esac; done
 family() {
@@ -26,13 +31,19 @@ family() {
     ps -axEww -o pid= -o ppid= -o pgid= -o state= -o command=
   fi | awk -v mark="$mark" -v group="$group" -v known="$*" "$program"
 }
+end_with() {
+  kill -s STOP $left; left=$(family $left); kill -s STOP $left
+  kill -s "$1" $left
+  reversed=; for id in $left; do reversed="$id $reversed"; done
+  kill -s CONT $reversed
+}
 left=$(family)
 [ -n "$left" ] || exit 0
-kill -s TERM $left
+end_with TERM
 sleep "$grace" & timer=$!
 while left=$(family $left); [ -n "$left" ] && kill -0 $timer; do sleep 0.02; done
 kill $timer
-for round in 1 2 3 4 5; do [ -n "$left" ] || break; kill -s KILL $left; left=$(family $left); done`;
+for round in 1 2 3 4 5; do [ -n "$left" ] || break; end_with KILL; left=$(family $left); done`;
 
 /** Ends a family of processes when asked to, or when this process dies. */
 export interface Reaper {

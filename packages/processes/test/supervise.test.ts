@@ -19,7 +19,7 @@ Promise.all(children.map((child) => new Promise((ready) => child.stdout.once("da
   if (process.argv[2] !== "stay") process.exit(0);
 });`;
 
-async function hidersOf(project) {
+async function idsIn(project) {
   await expect.poll(() => project.has("ids") && project.read("ids") !== "", PATIENT).toBe(true);
   return project.read("ids").split(" ").map(Number);
 }
@@ -51,13 +51,13 @@ test("a program that is not there is a rejection", async () => {
 test("what a program leaves behind ends with it", async () => {
   const project = tempProject({ "hide.cjs": HIDERS });
   expect(await supervise(process.execPath, ["hide.cjs"], { cwd: project.root })).toEqual({ status: 0, killedBy: null });
-  expect((await hidersOf(project)).filter(isAlive)).toEqual([]);
+  expect((await idsIn(project)).filter(isAlive)).toEqual([]);
 });
 
 test("a daemon can be spared", async () => {
   const project = tempProject({ "hide.cjs": HIDERS });
   await supervise(process.execPath, ["hide.cjs"], { cwd: project.root, spareDaemons: true });
-  const [inGroup, daemon] = await hidersOf(project);
+  const [inGroup, daemon] = await idsIn(project);
   onTestFinished(() => void process.kill(daemon, "SIGKILL"));
   expect({ inGroup: isAlive(inGroup), daemon: isAlive(daemon) }).toEqual({ inGroup: false, daemon: true });
 });
@@ -66,7 +66,7 @@ test("an abort ends every descendant, even one with an empty environment in a se
   const project = tempProject({ "hide.cjs": HIDERS });
   const stopping = new AbortController();
   const running = supervise(process.execPath, ["hide.cjs", "stay"], { cwd: project.root, signal: stopping.signal });
-  const ids = await hidersOf(project);
+  const ids = await idsIn(project);
   stopping.abort();
   expect(describeExit(await running)).toBe("was ended by SIGTERM");
   expect(ids.filter(isAlive)).toEqual([]);
@@ -78,7 +78,41 @@ test("so does kill -9 of the supervisor", async () => {
   await build({ input, platform: "node", output: { file: project.path("processes.cjs"), format: "cjs" } });
   const program = 'require("./processes.cjs").supervise(process.execPath, ["hide.cjs", "stay"], { cwd: "." })';
   const supervisor = spawn(process.execPath, ["-e", program], { cwd: project.root });
-  const ids = await hidersOf(project);
+  const ids = await idsIn(project);
   supervisor.kill("SIGKILL");
   await expect.poll(() => ids.filter(isAlive), PATIENT).toEqual([]);
+});
+
+// Each copy is one more chance for a process to see another end before it is told to end itself.
+const COPIES = 100;
+const copiesOf = (script) => `${`{ ${script}; } & `.repeat(COPIES)} wait`;
+const READERS = `sleep 60 | { exec 3<&0; ${copiesOf("echo; read -r line <&3; : > after")}; }`;
+
+test.each([
+  ["its next command", copiesOf("echo; sleep 60; : > after")],
+  ["its next command, under job control", copiesOf("bash -c 'set -m; echo; sleep 60; : > after'")],
+  ["the rest of a pipeline", READERS],
+  ["the rest of a pipeline, if it ignores SIGTERM", `trap '' TERM; ${READERS}`],
+])("a script that is stopped does not go on to %s", async (_, script) => {
+  const project = tempProject();
+  const stopping = new AbortController();
+  let started = 0;
+  const onStdout = (text) => {
+    started += text.length;
+    if (started === COPIES) stopping.abort();
+  };
+  await superviseShell(script, { cwd: project.root, signal: stopping.signal, onStdout, onStderr: () => {} });
+  expect({ started, wentOn: project.has("after") }).toEqual({ started: COPIES, wentOn: false });
+});
+
+test("a child in a process group of its own gets to clean up, even if it was suspended", async () => {
+  const project = tempProject({ "child.sh": 'trap ": > cleaned; exit" TERM; sleep 60 & printf $$ > ids; wait' });
+  const stopping = new AbortController();
+  const options = { cwd: project.root, signal: stopping.signal };
+  const running = supervise("bash", ["-c", "set -m; sh child.sh & sleep 60"], options);
+  const [child] = await idsIn(project);
+  process.kill(child, "SIGSTOP");
+  stopping.abort();
+  await running;
+  expect(project.has("cleaned")).toBe(true);
 });
