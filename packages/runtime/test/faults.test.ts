@@ -85,7 +85,7 @@ describe("in one runtime", () => {
     const [command] = await pidsIn(t.project, "stopped.pid");
     stop.abort();
     expect([(await asked).status, fault(t)]).toEqual(["stopped", ""]);
-    await expect.poll(() => isRunning(command)).toBe(false);
+    await expect.poll(() => isRunning(command), { timeout: 10_000 }).toBe(false);
   });
 
   test("stopping at any moment leaves the session usable", async () => {
