@@ -114,7 +114,13 @@ describe("the queue", () => {
   test.each(parallel(8))("finds $id as the culprit by bisection, and lands the rest", ({ id: bad }) => {
     const simulation = ended({ ...EIGHT, work: ({ id }) => ({ isBroken: id === bad }) });
     expect(unmerged(simulation)).toEqual({ [bad]: "verify" });
-    expect(simulation.verified.length).toBeLessThanOrEqual(6);
+    expect(simulation.verified.length).toBeLessThanOrEqual(7);
+    expect(simulation.verified).toContainEqual([bad]);
+  });
+
+  test("blames no task for a batch that fails only for its size", () => {
+    const simulation = ended({ ...EIGHT, rules: { retries: 0 }, mostVerifiedInTime: 1 });
+    expect([unmerged(simulation), simulation.starts().length]).toEqual([{}, 8]);
   });
 
   test.each([0, 3])("holds failing tests for the rest of their group, with ahead %i", (ahead) => {

@@ -27,6 +27,8 @@ export interface World {
   faults?(job: Job): boolean;
   baseIsRed?: boolean;
   verifySeconds?: number;
+  /** A verify of more tasks than this times out. */
+  mostVerifiedInTime?: number;
 }
 
 const overlap = (mine: readonly string[], theirs: readonly string[]) => mine.some((file) => theirs.includes(file));
@@ -182,7 +184,9 @@ export class Simulation {
     return after(world.verifySeconds ?? 4, () => {
       const tree = this.treeOf(commit);
       const fails =
-        world.baseIsRed || [...tree.values()].some(({ isBroken, needs }) => isBroken || (needs && !tree.has(needs)));
+        world.baseIsRed ||
+        tasks.length > (world.mostVerifiedInTime ?? tasks.length) ||
+        [...tree.values()].some(({ isBroken, needs }) => isBroken || (needs && !tree.has(needs)));
       this.verified.push(tasks);
       if (!fails) this.passed.add(commit);
       return { failure: fails ? setbacks.verify("verify", "exited with status 1.", "") : null };

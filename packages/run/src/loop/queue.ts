@@ -14,6 +14,7 @@ export function nextInQueue(run: RunState): RunStep[] {
   }
   const { units, setback } = run.suspects;
   if (units.length > 1) return [{ type: "batch-started", units: units.slice(0, Math.floor(units.length / 2)) }];
+  if (!setback) return [{ type: "batch-started", units }];
   return needsBaseCheck(run) ? [] : [verdictOn(run, unitOf(run), setback)];
 }
 

@@ -266,9 +266,9 @@ function merge(draft: Draft, { tip, tasks }: EventOf<"merged">): void {
   if (run.batch && run.rules.verifies) run.tipPasses = true;
   Object.assign(run, { tip, batch: null });
   const landed = new Set(tasks.map(({ task }) => task));
-  // The rest of a failed batch makes the same tree on the new tip, so it is known to fail.
+  // The rest of a failed batch may yet pass by itself, if verify timed out or is flaky.
   const units = run.suspects?.units.filter((unit) => !unit.some((id) => landed.has(id))) ?? [];
-  run.suspects = run.suspects && units.length > 0 ? { ...run.suspects, units } : null;
+  run.suspects = units.length > 0 ? { units, setback: null } : null;
   for (const { task: id, commit, agent } of tasks) {
     const task = draft.task(id);
     if (!task) continue;

@@ -132,8 +132,8 @@ export interface RunState {
   /** @internal How many tasks it has ever had. */
   keysUsed: number;
   batch: QueueBatch | null;
-  /** @internal Units that failed verify together on the present tip. */
-  suspects: { units: string[][]; setback: Setback } | null;
+  /** @internal What is left of a failed batch. `setback` is null unless just these units failed on the present tip. */
+  suspects: { units: string[][]; setback: Setback | null } | null;
   /** @internal Whether the present tip passes verify. Null if that is not known. */
   tipPasses: boolean | null;
   limits: ProgramLimit[];
