@@ -212,6 +212,18 @@ describe("a run on several machines", { timeout: 120_000 }, () => {
     expect([merged, t.merges()]).toEqual([["blue", "one\ntwo", "good", "both"], 4]);
   });
 
+  test("leaves out what a prerequisite took back after another machine had built on it", async () => {
+    const t = await setUp("- [ ] T1 Write `T1.txt`\n- [ ] T2 Write `T2.txt`\n");
+    const mend = "git rm -q wrong; git commit -q --amend --no-edit";
+    const work = `if [ -e $T.txt ]; then ${mend}; else echo $T >> $T.txt; [ $T = T2 ] || echo no > wrong; touch "$OUT/$T"; fi`;
+    for (const name of ["ada", "bo"]) t.worker(name, work);
+    const { tasks } = await t.run("--ahead", "1", "--verify", `${waitFor("T2")}; [ ! -e wrong ]`).result();
+
+    expect(t.remote("ls-tree", "--name-only", "squad/f").split("\n")).toEqual([".squad", "T1.txt", "T2.txt", "f"]);
+    const [, kept] = /earlier commits are on (\S+)\./.exec(tasks[1].notes.join(" "));
+    expect(t.project.git("show", `${kept}:wrong`)).toBe("no\n");
+  });
+
   test("keeps what was pushed of a worktree that vanishes, and names what is on no branch of the run", async () => {
     const t = await setUp(boxes(1), { team: { heartbeatTimeout: "4s" } });
     const aside = "echo aside > aside.txt; git add aside.txt; git commit -qm Aside; git reset -q --hard HEAD^";

@@ -1,7 +1,7 @@
 // For Squad's own packages. Nothing here is promised to stay.
 export { type CheckoutState, listIncluded, readCheckout } from "./checkout.ts";
 export { commitFiles } from "./commit-files.ts";
-export { independentCommits, mergeBase, readDiff } from "./commits.ts";
+export { commitsBeyond, independentCommits, mergeBase, readDiff } from "./commits.ts";
 export { deleteMerged } from "./delete-merged.ts";
 export { formerNames, listCommits, readCommits } from "./history.ts";
 export { currentBranch, listBranchRefs, readBranchTips, readRemotes } from "./refs.ts";

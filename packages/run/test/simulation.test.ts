@@ -72,6 +72,7 @@ function randomWorld({ below, oneIn, pick }: ReturnType<typeof dice>, mood: { is
     }),
     review: () => (trouble(4) ? pick(verdicts) : { kind: "approved" }),
     conflicts: () => trouble(10),
+    undermines: () => oneIn(3),
     faults: () => trouble(40),
   };
 }

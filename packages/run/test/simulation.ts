@@ -24,6 +24,8 @@ export interface World {
   work?(task: TaskProgress): Deed;
   review?(task: TaskProgress): object;
   conflicts?(task: string, tree: ReadonlyMap<string, Piece>): boolean;
+  /** Whether a conflict is one with no files: the work under the task is gone. */
+  undermines?(): boolean;
   faults?(job: Job): boolean;
   baseIsRed?: boolean;
   verifySeconds?: number;
@@ -217,7 +219,7 @@ export class Simulation {
       const own = this.treeOf(work?.commit as string);
       const holdsLeftOut = stack.conflicts.some((other) => own.has(other.task));
       if (holdsLeftOut || this.world.conflicts?.(task, this.treeOf(parent)))
-        stack.conflicts.push({ task, files: ["lock"] });
+        stack.conflicts.push({ task, files: this.world.undermines?.() ? [] : ["lock"] });
       else {
         const commit = this.#commit(this.#contents(parent), this.#contents(work?.commit));
         this.mergeOf.set(commit, { task, delivery, parent });

@@ -58,7 +58,12 @@ const SCHEMAS = {
     v.looseObject({
       type: v.literal("attempt"),
       run: v.object({ name: Name, branch: Branch }),
-      request: v.looseObject({ task: v.looseObject({ key: Name }), agent: v.string(), onto: v.array(Commit) }),
+      request: v.looseObject({
+        task: v.looseObject({ key: Name }),
+        agent: v.string(),
+        onto: v.array(Commit),
+        under: v.optional(v.array(Commit)),
+      }),
       start: v.nullable(Commit),
     }),
     v.object({ type: v.literal("interrupt"), job: v.string() }),

@@ -28,6 +28,8 @@ export interface AttemptRequest {
   prompt: string;
   /** The run's tip, then the unverified work that the task builds on. */
   onto: string[];
+  /** What its earlier attempts were built on. */
+  under?: string[] | undefined;
   session: string | null;
   /** Its branch has earlier work, which may be why install or setup fails. */
   holdsWork: boolean;
@@ -86,7 +88,7 @@ export async function performAttempt(
   const place: TaskPlace = { id: task.id, branch: task.branch, files: task.files, stem };
   const worktree = workspace.agent(agent);
   const beginning = await worktree
-    .begin(place, request.onto, { signal, onStep: (step) => log.heading(step), onOutput: log.write })
+    .begin(place, request.onto, { signal, onStep: (step) => log.heading(step), onOutput: log.write }, request.under)
     .catch((error) => (signal.aborted ? null : Promise.reject(error)));
   const prepared = log.tail();
   if (!beginning) return { ...NOTHING, outcome: { kind: "interrupted" } };
@@ -95,6 +97,7 @@ export async function performAttempt(
     const { step, cause } = beginning.setupFailure;
     return {
       ...NOTHING,
+      notes: beginning.notes,
       outcome: { kind: "unprepared", setback: setbacks.preparation(step, cause, prepared) },
     };
   }
@@ -102,7 +105,7 @@ export async function performAttempt(
   log.heading(`attempt ${attempt}, by ${agent}`);
   watch.onActivity(null);
   const reply: WorkerReply =
-    request.isFinished && beginning.continues
+    request.isFinished && beginning.continues && beginning.conflicts.length === 0
       ? { failure: null, interrupted: false, limit: null, markers: readMarkers(""), output: "", usage: null }
       : await callWorker(tools.worker, {
           ...{ task: task.id, agent, attempt, signal, log, timeout: tools.timeout },
@@ -138,7 +141,7 @@ export async function performAttempt(
     summary: summaryOf(request, reply, saved, outcome),
     drift: [...scope.refused.map(({ file }) => file), ...scope.drift],
     ignored,
-    notes: notes.map(log.clean),
+    notes: [...beginning.notes, ...notes].map(log.clean),
     followUps: reply.markers.followUps,
     usage: reply.usage,
   };

@@ -116,6 +116,7 @@ export class RunJobs {
       ...{ agent, session, holdsWork, strictScope, attempt: task.attempt, verifies: run.rules.verifies },
       prompt: writePrompt(task, await brief(id, agent), run.rules),
       onto: [run.tip, ...bases.flatMap((base) => base.work?.commit ?? [])],
+      under: task.under,
       isFinished: task.isFinished,
     };
     const activity = new ActivityReporter((now) => control.report({ type: "activity", task: id, activity: now }));
@@ -187,6 +188,7 @@ export class RunJobs {
     const entries = tasks.map((task) => ({
       task: task.id,
       commit: (task.work as TaskWork).commit,
+      under: task.under,
       message: mergeMessage(run, task),
       edit: (files: MergedFiles) => complete(this.#placeOf(run, task), files),
     }));

@@ -129,10 +129,7 @@ function concludeStack(run: RunState, batch: QueueBatch, { merged, conflicts }: 
     const isWhole = unit.every((id) => fits(id, unit));
     if (units.length === 0 && !isWhole) {
       const { task, files } = conflicts.find((each) => unit.includes(each.task)) as StackResult["conflicts"][number];
-      return [
-        { type: "batch-dropped" },
-        sendBackOrFail(run, taskOf(run, task) as TaskProgress, setbacks.conflict(files)),
-      ];
+      return [{ type: "batch-dropped" }, ...afterMisfit(run, taskOf(run, task) as TaskProgress, files)];
     }
     if (isWhole) {
       units.push(unit);
@@ -145,6 +142,13 @@ function concludeStack(run: RunState, batch: QueueBatch, { merged, conflicts }: 
     commits: units.flat().map((id) => commits.get(id) as string),
   };
   return run.rules.verifies ? [stacked] : [stacked, { type: "batch-passed" }];
+}
+
+/** With no files in conflict, the work under it is gone. Its own is then carried over, which needs no worker. */
+function afterMisfit(run: RunState, task: TaskProgress, files: string[]): RunStep[] {
+  if (files.length > 0) return [sendBackOrFail(run, task, setbacks.conflict(files))];
+  const finished: RunStep[] = task.holdsWork ? [{ type: "finished", task: task.id }] : [];
+  return [sendBackOrFail(run, task, setbacks.undermined()), ...finished];
 }
 
 /** A fault in the queue is not the work's, so the first task keeps its delivery for a retry, and the rest go on. */

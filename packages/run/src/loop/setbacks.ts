@@ -72,6 +72,15 @@ export const setbacks = {
     files,
   }),
 
+  undermined: (): Setback => ({
+    ...setback(
+      "conflict",
+      "The work that it was built on has been rewritten or dropped.",
+      "Your folder now holds your own changes on the present work. Make them fit.",
+    ),
+    files: [],
+  }),
+
   markers: (files: string[]): Setback =>
     setback(
       "conflict",

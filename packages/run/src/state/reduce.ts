@@ -1,7 +1,7 @@
 import { Draft } from "./draft.ts";
 import type { RunLogEvent } from "./events.ts";
 import { applyRequest } from "./requests.ts";
-import { addUsage, newTask, type RunState, type TaskProgress, type TaskStep } from "./state.ts";
+import { addUsage, newTask, type RunState, type TaskProgress, type TaskStep, taskOf } from "./state.ts";
 
 const MOST_IDLE_FAILURES = 3;
 
@@ -89,6 +89,10 @@ function applyToTask(draft: Draft, task: TaskProgress, event: Extract<RunLogEven
       Object.assign(task, { agent: event.agent, session: event.session, messagesRead: task.messages.length });
       task.attempt++;
       task.builtOn = [...new Set([...task.builtOn, ...event.builtOn])];
+      if (task.builtOn.length > 0) {
+        const commits = event.builtOn.flatMap((id) => taskOf(run, id)?.work?.commit ?? []);
+        task.under = [...new Set([...task.under, run.tip, ...commits])];
+      }
       draft.move(task, "working");
       task.preparing = true;
       break;
@@ -272,7 +276,8 @@ function merge(draft: Draft, { tip, tasks }: EventOf<"merged">): void {
   for (const { task: id, commit, agent } of tasks) {
     const task = draft.task(id);
     if (!task) continue;
-    Object.assign(task, { commit, agent, holdsWork: false, setback: null, contested: [], builtOn: [], stopping: null });
+    Object.assign(task, { commit, agent, holdsWork: false, setback: null, contested: [], stopping: null });
+    Object.assign(task, { builtOn: [], under: [] });
     draft.move(task, "merged");
     // It was told something while it was landing.
     if (task.messages.length > task.messagesRead) draft.revive(task);

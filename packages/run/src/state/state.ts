@@ -60,6 +60,8 @@ export interface TaskProgress extends TaskDefinition {
   held: boolean;
   /** Unmerged tasks whose work is under its own. */
   builtOn: string[];
+  /** @internal The commits that its attempts began on, since it first built on unmerged work. */
+  under: string[];
   /** @internal It starts only once all that it depends on has merged. */
   afterMerge: boolean;
   /** Why it was last sent back, failed or stopped. A delivery clears it. */
@@ -205,6 +207,7 @@ export function newTask(definition: TaskDefinition, at: number): TaskProgress {
     remark: null,
     held: false,
     builtOn: [],
+    under: [],
     afterMerge: false,
     setback: null,
     contested: [],

@@ -12,6 +12,7 @@ import { TaskCopies } from "./copies.ts";
 import { copyAcross, namesIn, outwardTarget, remove, removeIfEmpty, stampOf, statOf } from "./disk.ts";
 import type { Contents } from "./preparation.ts";
 import { commitIndex, readContents, type Save, saveWork, snapshotWork, sortContents } from "./save-work.ts";
+import { holdsWithdrawnWork, transplant } from "./transplant.ts";
 import type { AgentWorktree, Beginning, CommandWatch, SavedWork, SaveOptions, TaskPlace } from "./workspace.ts";
 import type { Holding } from "./worktree-record.ts";
 
@@ -47,7 +48,12 @@ export class AgentCheckout implements AgentWorktree {
     return this.#checkout.environment();
   }
 
-  async begin(task: TaskPlace, onto: readonly string[], watch: CommandWatch = {}): Promise<Beginning> {
+  async begin(
+    task: TaskPlace,
+    onto: readonly string[],
+    watch: CommandWatch = {},
+    under: readonly string[] = [],
+  ): Promise<Beginning> {
     const { context } = this;
     watch.signal?.throwIfAborted();
     const userCheckout = this.watch.snapshot();
@@ -66,9 +72,12 @@ export class AgentCheckout implements AgentWorktree {
     const holdsTask = own !== null && (await holdsFilesOf(checkout, task, own.commit));
     // What only the folder holds would not outlast a merge, so the worker deals with that first.
     const holdsUnsaved = holdsTask && Boolean(this.#lastSave?.unsaved.length);
-    let earlier = own;
+    let earlier = own ?? (under.length > 0 ? await worktree.readBranch(task.branch) : null);
+    const isUndermined = earlier !== null && (await holdsWithdrawnWork(context, earlier.commit, under, heads));
+    const isUpToDate = async (...commits: string[]): Promise<boolean> =>
+      !isUndermined && containAll(checkout, commits, heads);
     let position: Position;
-    if (holdsTask && previous && (holdsUnsaved || (await containAll(checkout, [previous.base, own.commit], heads)))) {
+    if (holdsTask && previous && (holdsUnsaved || (await isUpToDate(previous.base, own.commit)))) {
       await worktree.attach(task.branch);
       position = { base: previous.base, start: own.commit, conflicts: [], hasMoved: false };
       if (!holdsUnsaved) checkout.hold(null);
@@ -80,14 +89,14 @@ export class AgentCheckout implements AgentWorktree {
       const base = await joinCommits(checkout, heads);
       if (typeof base !== "string") return { kind: "bases-conflict", files: this.#inProject(base) };
       // Most tasks have no branch yet, so git is asked about one only if it cannot be cut.
-      const isNew = !own && (await worktree.startBranch(task.branch, base));
+      const isNew = !earlier && (await worktree.startBranch(task.branch, base));
       if (!isNew) earlier ??= await worktree.readBranch(task.branch);
-      position = isNew
-        ? { base, start: base, conflicts: [], hasMoved: true }
-        : await catchUp(checkout, task.branch, earlier, base);
+      if (isNew) position = { base, start: base, conflicts: [], hasMoved: true };
+      else if (earlier && isUndermined) position = await transplant(checkout, task, earlier, under, base);
+      else position = await catchUp(checkout, task.branch, earlier, base);
     }
 
-    const { base, start, conflicts, hasMoved } = position;
+    const { base, start, conflicts, hasMoved, notes = [] } = position;
     const carried = earlier && start !== base ? openConflictsIn(earlier.message) : [];
     const unmarked = [...new Set([...carried, ...conflicts.filter((path) => lacksMarkers(join(top, path)))])];
     const open = [...new Set([...conflicts, ...unmarked])];
@@ -118,6 +127,7 @@ export class AgentCheckout implements AgentWorktree {
       conflicts: this.#inProject(open),
       unmarked: this.#inProject(unmarked),
       setupFailure,
+      notes,
     };
   }
 

@@ -8,10 +8,11 @@ export interface Position {
   base: string;
   /** The tip of the task's branch. */
   start: string;
-  /** With any, the merge of `base` is left open for the worker. */
+  /** For the worker to resolve. */
   conflicts: string[];
   /** False if the worktree is just as the last attempt left it. */
   hasMoved: boolean;
+  notes?: string[];
 }
 
 /** Whether the worktree's last save was of this task, and has the files that its branch has now. */

@@ -9,6 +9,7 @@ import { toProject, toTop, type WorkspaceContext } from "./context.ts";
 import { INBOX } from "./copies.ts";
 import { isPlain, readPlain } from "./disk.ts";
 import { DisposableCheckout } from "./disposable-checkout.ts";
+import { holdsWithdrawnWork } from "./transplant.ts";
 import type {
   CommandFailure,
   CommandWatch,
@@ -77,7 +78,9 @@ export class Queue implements QueueWorktree {
       let top = tip;
       for (const entry of entries) {
         const after = await this.#builtOn(entry, leftOut, top);
-        const result = after === null ? await this.#merge(top, entry) : [];
+        const fits =
+          after === null && !(await holdsWithdrawnWork(this.context, entry.commit, entry.under ?? [], [top]));
+        const result = fits ? await this.#merge(top, entry) : [];
         if (typeof result === "string") {
           top = result;
           stack.merged.push({ task: entry.task, commit: result });

@@ -1,6 +1,8 @@
+import type { Branches } from "@squad/git";
 import { independentCommits, listStashes } from "@squad/git/internal";
 import { nameOf } from "@squad/paths";
 import type { Checkout } from "./checkout.ts";
+import type { TaskPlace } from "./workspace.ts";
 import type { Holding } from "./worktree-record.ts";
 
 const MAKES_COMMIT = /^(commit|cherry-pick|revert|am)\b/;
@@ -33,9 +35,8 @@ export async function keepSetAside(
 
   const notes: string[] = [];
   for (const commit of [...heads.filter((head) => head !== saved), ...stashed]) {
-    const branch = `${task.branch}--${commit.slice(0, 8)}`;
-    if (await branches.tipOf(branch)) continue;
-    await branches.move(branch, null, commit);
+    const branch = await setAside(branches, task, commit);
+    if (branch === null) continue;
     notes.push(
       stashed.includes(commit)
         ? `The worker of ${task.id} left changes in git's stash, which you share. They are not merged. To get them: git stash apply ${branch}`
@@ -51,6 +52,18 @@ export async function keepSetAside(
   // They must not be taken for the next task's.
   if (moves.length > 0) await worktree.forgetMoves();
   return notes;
+}
+
+/** Gives a commit a branch beside the task's. Null if it has that already. */
+export async function setAside(
+  branches: Branches,
+  task: Pick<TaskPlace, "branch">,
+  commit: string,
+): Promise<string | null> {
+  const branch = `${task.branch}--${commit.slice(0, 8)}`;
+  if (await branches.tipOf(branch)) return null;
+  await branches.move(branch, null, commit);
+  return branch;
 }
 
 /** What was checked out while `HEAD` was moved by a commit or the like. `accounts` are the reflog's, newest first. */

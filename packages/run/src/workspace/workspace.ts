@@ -48,7 +48,14 @@ export interface CommandFailure {
 
 export type Beginning =
   /** `conflicts` are the worker's to resolve, and `unmarked` those of them that hold no markers. */
-  | { kind: "ready"; continues: boolean; conflicts: string[]; unmarked: string[]; setupFailure: CommandFailure | null }
+  | {
+      kind: "ready";
+      continues: boolean;
+      conflicts: string[];
+      unmarked: string[];
+      setupFailure: CommandFailure | null;
+      notes: string[];
+    }
   /** The commits to build on conflict with each other, so the task has to wait until they have merged. */
   | { kind: "bases-conflict"; files: string[] };
 
@@ -97,9 +104,10 @@ export interface AgentWorktree {
   environment(): NodeJS.ProcessEnv;
   /**
    * Checks the task's branch out, cutting it if it is new, and merges `onto` in: the run's tip, then any unverified
-   * prerequisites. Runs install and setup where they are due, each twice if it fails.
+   * prerequisites. Runs install and setup where they are due, each twice if it fails. `under` is all that the branch was
+   * ever built on. What `onto` lacks of that is taken out of the branch.
    */
-  begin(task: TaskPlace, onto: readonly string[], watch?: CommandWatch): Promise<Beginning>;
+  begin(task: TaskPlace, onto: readonly string[], watch?: CommandWatch, under?: readonly string[]): Promise<Beginning>;
   /** Commits what the worker left, unsigned. Rejects with `worktree-vanished` if the folder is gone. */
   save(options: SaveOptions): Promise<SavedWork>;
   /**
@@ -115,6 +123,8 @@ export interface StackEntry {
   task: string;
   /** From `Workspace.deliver`. */
   commit: string;
+  /** As for `AgentWorktree.begin`. */
+  under?: readonly string[] | undefined;
   message: string;
   /** Ticks boxes and adds decisions in the merged files. What it changes goes into the task's merge commit. */
   edit?: ((files: MergedFiles) => Promise<void> | void) | undefined;
@@ -130,7 +140,10 @@ export interface MergedFiles {
 export interface Stack {
   /** One merge commit for each task, each on top of the one before. */
   merged: { task: string; commit: string }[];
-  /** The entries that were left out, and so were those that build on one of them, which have `after`. */
+  /**
+   * The entries that were left out, and so were those that build on one of them, which have `after`. One with neither
+   * `files` nor `after` holds work of others that has been rewritten or dropped.
+   */
   conflicts: { task: string; files: string[]; after: string | null }[];
 }
 
