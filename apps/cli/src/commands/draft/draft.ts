@@ -6,10 +6,9 @@ import { type Block, bad, command, good, quiet, strong } from "../../output/bloc
 import { isLive, LiveRegion } from "../../output/live.ts";
 import { howToUndo } from "../../output/plan-lines.ts";
 import { standardError } from "../../output/streams.ts";
+import { onStopSignal } from "../../stop-signals.ts";
 import { planView } from "../team/plan.ts";
 import { typedPath } from "../team/with-team.ts";
-
-const STOPS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 interface Options {
   with?: string;
@@ -23,8 +22,7 @@ export const draft: Handler<Options> = async ({ args: [given = ""], options, jso
   const live = !json && isLive(standardError()) ? new LiveRegion(standardError()) : undefined;
   const show = (text: string): void => live?.show([[strong("Drafting "), quiet(text)]]);
   const stopping = new AbortController();
-  const stop = (): void => stopping.abort();
-  for (const signal of STOPS) process.on(signal, stop);
+  const stopListening = onStopSignal(() => stopping.abort());
   try {
     const result = await (await project()).draft(typedPath(cwd, given), {
       ...rest,
@@ -37,7 +35,7 @@ export const draft: Handler<Options> = async ({ args: [given = ""], options, jso
     throw error instanceof DraftError && error.code === "draft-failed" ? new Refusal(error.code, error.message) : error;
   } finally {
     live?.end();
-    for (const signal of STOPS) process.off(signal, stop);
+    stopListening();
   }
 };
 

@@ -1,11 +1,10 @@
 import { openProject, type ProjectRunOptions } from "@squad/project";
 import type { Handler } from "../../action.ts";
 import { standardError } from "../../output/streams.ts";
+import { onStopSignal } from "../../stop-signals.ts";
 import { typedPath } from "../team/with-team.ts";
 import { RunProgress } from "./progress.ts";
 import { summary } from "./summary.ts";
-
-const STOPS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 export const run: Handler<ProjectRunOptions> = async ({ args, options, json, cwd, typed, warn }) => {
   const progress = json ? undefined : new RunProgress(standardError());
@@ -17,7 +16,7 @@ export const run: Handler<ProjectRunOptions> = async ({ args, options, json, cwd
     if (!stopping.signal.aborted) progress?.say("Stopping the workers, and committing what they have done.");
     stopping.abort();
   };
-  for (const signal of STOPS) process.on(signal, stop);
+  const stopListening = onStopSignal(stop);
   progress?.begin(project, stop);
   try {
     const targets = cwd === project.root ? args : args.map((target) => typedPath(cwd, target));
@@ -34,6 +33,6 @@ export const run: Handler<ProjectRunOptions> = async ({ args, options, json, cwd
     progress?.end();
     // Still guarded, or a late Ctrl-C would cost the summary.
     await project.close();
-    for (const signal of STOPS) process.off(signal, stop);
+    stopListening();
   }
 };

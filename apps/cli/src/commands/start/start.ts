@@ -4,11 +4,11 @@ import { count } from "@squad/words";
 import type { Handler } from "../../action.ts";
 import { describeFailure } from "../../errors.ts";
 import { type Block, caution, command, quiet, strong } from "../../output/blocks.ts";
+import { onStopSignal } from "../../stop-signals.ts";
 import { Chat } from "./chat.ts";
 import type { Front } from "./front.ts";
 import { pipedFront } from "./piped-front.ts";
 
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const QUIET_CLOSING_MS = 2000;
 
 interface StartFlags {
@@ -50,9 +50,7 @@ async function work(project: Project, { prompt, ...options }: StartFlags, front:
     run: async (targets, how) => (await import("./work-view.ts")).runInChat(front, project, targets, how),
   });
   const chat = new Chat(project, team, front);
-  const onSignal = (signal: NodeJS.Signals): void => chat.onSignal(signal);
-  for (const signal of SIGNALS) process.on(signal, onSignal);
-  if (front.interactive) process.once("SIGHUP", () => process.once("exit", hangUp));
+  const stopListening = onStopSignal((signal) => chat.onSignal(signal));
   const chatting = prompt === undefined && front.interactive;
   try {
     const opening = [...(chatting ? await greeting(project) : []), ...(await progressNote(project))];
@@ -62,7 +60,7 @@ async function work(project: Project, { prompt, ...options }: StartFlags, front:
     if (chatting) front.print([[quiet("Closing. To go on later: "), command("squad start --resume")]]);
   } finally {
     await closeTeam(project, team, front, chat.hurry.signal);
-    for (const signal of SIGNALS) process.off(signal, onSignal);
+    stopListening();
   }
 }
 
@@ -73,13 +71,6 @@ async function closeTeam(project: Project, team: LiveTeam, front: Front, hurry: 
       front.print([quiet("Agents are noting what they learned. Ctrl-C skips that.")]);
   }, QUIET_CLOSING_MS);
   await team.close({ signal: hurry }).finally(() => clearTimeout(explain));
-}
-
-/** Node aborts if it exits and cannot reset its terminal, so Squad ends by the signal instead, once all is closed. */
-function hangUp(): void {
-  // Libraries that clean up on exit listen for it too, and would swallow it.
-  process.removeAllListeners("SIGHUP");
-  process.kill(process.pid, "SIGHUP");
 }
 
 async function greeting(project: Project): Promise<Block[]> {

@@ -6,12 +6,12 @@ import { type Block, quiet, strong } from "../../output/blocks.ts";
 import { renewRawMode } from "../../output/keyboard.ts";
 import { LiveRegion } from "../../output/live.ts";
 import { render } from "../../output/render.ts";
+import { onStopSignal } from "../../stop-signals.ts";
 import { RunControls } from "../run/controls.ts";
 import type { Moment } from "../run/task-row.ts";
 
 const ENTER = "\x1b[?1049h\x1b[H";
 const LEAVE = "\x1b[?1049l";
-const STOPS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const RUN_MS = 300;
 const TEAM_MS = 2000;
 const REDRAW_MS = 250;
@@ -61,7 +61,7 @@ export async function showLive(project: Project, view: () => Promise<TeamView>):
     region.show(run ? [...head, ...lines] : [...agents, ...team.rest, ...leaving]);
   }
 
-  for (const signal of STOPS) process.on(signal, stop);
+  const stopListening = onStopSignal(stop);
   stdout.write(ENTER);
   controls.open();
   const timer = setInterval(redraw, REDRAW_MS);
@@ -83,7 +83,7 @@ export async function showLive(project: Project, view: () => Promise<TeamView>):
     region.end();
     stdout.write(LEAVE);
     if (unsent.length > 0) region.say(unsent);
-    for (const signal of STOPS) process.off(signal, stop);
+    stopListening();
   }
 }
 

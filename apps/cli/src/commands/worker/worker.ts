@@ -4,8 +4,7 @@ import type { Handler } from "../../action.ts";
 import { type Block, caution, command, good, quiet } from "../../output/blocks.ts";
 import { LiveRegion } from "../../output/live.ts";
 import { standardError } from "../../output/streams.ts";
-
-const STOPS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+import { onStopSignal } from "../../stop-signals.ts";
 
 type Options = Omit<WorkForRunsOptions, "program"> & { with?: string };
 
@@ -16,7 +15,7 @@ export const worker: Handler<Options> = async ({ options: { with: program, ...op
     if (!stopping.signal.aborted) region?.say(["Stopping the agents, and pushing what they have done."]);
     stopping.abort();
   };
-  for (const signal of STOPS) process.on(signal, stop);
+  const stopListening = onStopSignal(stop);
   try {
     const onEvent = (event: WorkerEvent): void => region?.say([lineOf(event)]);
     const summary = await (await project()).workForRuns({ ...options, program, signal: stopping.signal, onEvent });
@@ -28,7 +27,7 @@ export const worker: Handler<Options> = async ({ options: { with: program, ...op
     return { data: summary, view };
   } finally {
     region?.end();
-    for (const signal of STOPS) process.off(signal, stop);
+    stopListening();
   }
 };
 
