@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { GitError } from "./git-error.ts";
+import { mayAskForFiles } from "./may-ask.ts";
 import type { Repository } from "./repository.ts";
 import { askGit, fields, runGit, runGitForBytes } from "./run-git.ts";
 
@@ -137,7 +138,8 @@ export class Branches {
   }
 
   async #git(args: readonly string[], input?: string): Promise<string> {
-    return (await runGitForBytes(this.repository.folder, [...this.settings, ...args], input)).toString();
+    const mayAsk = args[0] === "diff" && mayAskForFiles(this.repository);
+    return (await runGitForBytes(this.repository.folder, [...this.settings, ...args], input, { mayAsk })).toString();
   }
 }
 

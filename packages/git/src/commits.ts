@@ -1,3 +1,4 @@
+import { mayAskForFiles } from "./may-ask.ts";
 import type { Repository } from "./repository.ts";
 import { askGit, runGit } from "./run-git.ts";
 
@@ -15,8 +16,9 @@ export async function independentCommits({ folder }: Repository, commits: readon
 }
 
 /** What `commit` changed since it parted from `base`, as a patch that the user's diff settings do not alter. */
-export function readDiff({ folder }: Repository, base: string, commit: string): Promise<string> {
+export function readDiff(repository: Repository, base: string, commit: string): Promise<string> {
   const plain = ["--no-color", "--no-ext-diff", "--no-textconv", "--no-relative", "--src-prefix=a/", "--dst-prefix=b/"];
   const range = ["--end-of-options", `${base}...${commit}`, "--"];
-  return runGit(folder, ["-c", "core.quotePath=false", "diff", "--find-renames", ...plain, ...range]);
+  const diff = ["-c", "core.quotePath=false", "diff", "--find-renames", ...plain, ...range];
+  return runGit(repository.folder, diff, { mayAsk: mayAskForFiles(repository) });
 }

@@ -54,7 +54,7 @@ async function readLog(repository: Repository, which: string[], input?: string):
   const log = ["log", "--root", "-c", `--format=${COMMIT_MARK}%ct %s`, ...(await diffOptions(repository))];
   const read = async (...more: string[]): Promise<DescribedCommit[]> => {
     const line = [...settings.flatMap((setting) => ["-c", setting]), ...log, ...more, ...which];
-    return parseLog((await runGitForBytes(repository.folder, line, input)).toString());
+    return parseLog((await runGitForBytes(repository.folder, line, input, { isDispensable: true })).toString());
   };
   try {
     return await read();

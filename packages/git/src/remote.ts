@@ -1,8 +1,10 @@
+import { mayAskForFiles } from "./may-ask.ts";
 import type { Repository } from "./repository.ts";
 import { askGit, runGitForBytes } from "./run-git.ts";
 
 // A transfer that has stalled for a minute fails, so that it can be tried again.
 const SETTINGS = ["http.lowSpeedLimit=1", "http.lowSpeedTime=60", "gc.auto=0", "maintenance.auto=false"];
+const TRANSFERS: readonly unknown[] = ["ls-remote", "fetch", "push"];
 const MOST_REFS = 100;
 
 /** `commit` null deletes the ref. With `force` it may lose commits; with `expect`, only if it is at that one. */
@@ -74,6 +76,8 @@ export class GitRemote {
 
   async #git(args: readonly string[], input?: string): Promise<string> {
     const settings = SETTINGS.flatMap((setting) => ["-c", setting]);
-    return (await runGitForBytes(this.repository.folder, [...settings, ...args], input)).toString();
+    // ssh may ask for a passphrase. In a partial clone, even looking for a commit can fetch.
+    const mayAsk = TRANSFERS.includes(args[0]) || mayAskForFiles(this.repository);
+    return (await runGitForBytes(this.repository.folder, [...settings, ...args], input, { mayAsk })).toString();
   }
 }

@@ -5,6 +5,7 @@ import { GitError } from "./git-error.ts";
 const LOCATING_VARIABLES = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"];
 // Git stops before it changes anything if another process is just adding or removing a worktree.
 const HALF_MADE_WORKTREE = /fatal: (failed to read .*worktrees.*commondir|Invalid path .*worktrees)/;
+const MOST_REPEATS = 5;
 
 /** This process's environment, for a command that must find its repository from its own folder. */
 export function unboundEnvironment(): NodeJS.ProcessEnv {
@@ -17,6 +18,10 @@ export interface GitExtras {
   variables?: NodeJS.ProcessEnv | undefined;
   /** Gets what a git that succeeded wrote to its standard error. */
   onWarnings?: ((text: string) => void) | undefined;
+  /** It may ask at the terminal, as for a passphrase. So Ctrl-C reaches it, and it must be safe to run again. */
+  mayAsk?: boolean | undefined;
+  /** It may take long, and no saving of work waits for it. So Ctrl-C ends it for good. */
+  isDispensable?: boolean | undefined;
 }
 
 /** Runs git without a shell and gives its output. Paths are never read as globs, and reads leave the index alone. */
@@ -24,10 +29,10 @@ export function runGitForBytes(
   folder: string,
   args: readonly string[],
   input?: string | Buffer,
-  { variables, onWarnings }: GitExtras = {},
+  { variables, ...extras }: GitExtras = {},
 ): Promise<Buffer> {
   const env = { ...unboundEnvironment(), LC_ALL: "C", GIT_TERMINAL_PROMPT: "0", ...variables };
-  return attempt({ folder, args, input, env, onWarnings }, 0);
+  return attempt({ folder, args, input, env, ...extras }, 0);
 }
 
 interface Call extends GitExtras {
@@ -40,8 +45,9 @@ interface Call extends GitExtras {
 function attempt(call: Call, earlier: number): Promise<Buffer> {
   const { folder, args, input, env } = call;
   const line = ["-C", folder, "--no-optional-locks", "--literal-pathspecs", ...args];
+  const detached = shouldDetach(call);
   return new Promise((resolve, reject) => {
-    const git = spawn("git", line, { env, stdio: [input ? "pipe" : "ignore", "pipe", "pipe"] });
+    const git = spawn("git", line, { env, detached, stdio: [input ? "pipe" : "ignore", "pipe", "pipe"] });
     const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
     git.stdout?.on("data", (chunk: Buffer) => stdout.push(chunk));
     git.stderr?.on("data", (chunk: Buffer) => stderr.push(chunk));
@@ -53,9 +59,9 @@ function attempt(call: Call, earlier: number): Promise<Buffer> {
       const said = Buffer.concat(stderr).toString();
       if (status === 0) call.onWarnings?.(said);
       if (status === 0) resolve(Buffer.concat(stdout));
-      // A terminal sends Ctrl-C to git too. A program that outlives it is saving work, and still needs the answer.
-      else if (signal === "SIGINT" && earlier === 0) resolve(attempt(call, 1));
-      else if (HALF_MADE_WORKTREE.test(said) && earlier < 5) setTimeout(() => resolve(attempt(call, earlier + 1)), 50);
+      else if (earlier < repeatsAfter(signal, call, detached)) resolve(attempt(call, earlier + 1));
+      else if (HALF_MADE_WORKTREE.test(said) && earlier < MOST_REPEATS)
+        setTimeout(() => resolve(attempt(call, earlier + 1)), 50);
       else {
         const cause = said.trim() || `it ended with ${signal ?? status}.`;
         reject(new GitError("git-failed", `git failed in ${folder}: ${cause}`, status));
@@ -66,8 +72,25 @@ function attempt(call: Call, earlier: number): Promise<Buffer> {
   });
 }
 
-export async function runGit(folder: string, args: readonly string[]): Promise<string> {
-  return (await runGitForBytes(folder, args)).toString();
+/**
+ * A terminal signals a whole process group. A program that outlives Ctrl-C is saving work, and must learn what each git
+ * did, so git gets a session of its own, with no terminal. If Ctrl-C ends the program, it should end git too.
+ */
+function shouldDetach({ mayAsk, isDispensable }: Call): boolean {
+  // On Windows a detached child opens a console window.
+  return !mayAsk && !isDispensable && process.listenerCount("SIGINT") > 0 && process.platform !== "win32";
+}
+
+function repeatsAfter(signal: NodeJS.Signals | null, { isDispensable }: Call, detached: boolean): number {
+  const isFromTerminal = signal === "SIGINT" || signal === "SIGHUP";
+  // A signal for the group reaches a detached child only as it starts, before git has run.
+  if (detached) return isFromTerminal || signal === "SIGTERM" ? MOST_REPEATS : 0;
+  // The answer is still needed, but a second Ctrl-C must end a git that hangs.
+  return isFromTerminal && !isDispensable ? 1 : 0;
+}
+
+export async function runGit(folder: string, args: readonly string[], extras?: GitExtras): Promise<string> {
+  return (await runGitForBytes(folder, args, undefined, extras)).toString();
 }
 
 /** For commands that answer "there is none" with exit status 1. */

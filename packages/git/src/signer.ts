@@ -24,7 +24,7 @@ export async function openSigner(branches: Branches): Promise<Signer> {
   ): Promise<string> => {
     const links = [...new Set(parents)].flatMap((parent) => ["-p", parent]);
     const args = [...branches.settings, "commit-tree", "-S", tree, ...links];
-    return (await runGitForBytes(folder, args, message, { variables: author })).toString().trim();
+    return (await runGitForBytes(folder, args, message, { variables: author, mayAsk: true })).toString().trim();
   };
   return {
     commit: (tree, parents, message) => sign(tree, parents, `${message.replaceAll("\0", "")}\n`),

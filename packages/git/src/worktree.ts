@@ -3,6 +3,7 @@ import { mkdir, rm } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { type Branches, refOf } from "./branches.ts";
 import { GitError } from "./git-error.ts";
+import { mayAskForFiles } from "./may-ask.ts";
 import { safeMergeSettings } from "./one-sided-merge.ts";
 import { fields, type GitExtras, runGitForBytes, unboundEnvironment } from "./run-git.ts";
 
@@ -180,7 +181,9 @@ export class Worktree {
   /** @internal */
   protected gitBytes(args: readonly string[], input?: string, extras?: GitExtras): Promise<Buffer> {
     const located = [`--git-dir=${this.locate()}`, `--work-tree=${this.top}`, ...this.branches.settings, ...args];
-    return runGitForBytes(this.top, located, input, extras);
+    // Moving a ref reads no file, and is not safe to repeat.
+    const mayAsk = args[0] !== "update-ref" && mayAskForFiles(this.branches.repository);
+    return runGitForBytes(this.top, located, input, { ...extras, mayAsk });
   }
 
   /** @internal */
