@@ -73,6 +73,15 @@ describe.each(["INT", "HUP"])("SIG%s for the whole job", (signal) => {
   });
 });
 
+test("a shutdown, which signals git too, leaves a task that has landed merged", async () => {
+  const script = `case "$*" in *"update-ref refs/heads/squad/plan "*)
+    [ -e "$HOME/worked" ] && mkdir "$HOME/sent" 2>/dev/null && "$GIT" "$@" && kill -TERM $PPID $$
+  esac`;
+  const { output } = await runAsJob(planned(), [...RUN, WORK], script);
+  expect(output).toContain("1 of 1 task merged");
+  expect(output).toContain("Stopping the workers");
+});
+
 test("a Ctrl-C that ends Squad ends its git too", async () => {
   const project = planned();
   const script = 'mkdir "$HOME/sent" || exec "$GIT" "$@"; echo $$ > "$HOME/pid"; kill -INT -$PPID; exec sleep 200';

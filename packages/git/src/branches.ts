@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { GitError } from "./git-error.ts";
 import { mayAskForFiles } from "./may-ask.ts";
 import type { Repository } from "./repository.ts";
-import { askGit, fields, runGit, runGitForBytes } from "./run-git.ts";
+import { askGit, fields, type GitExtras, runGit, runGitForBytes } from "./run-git.ts";
 
 // Work must be saved whatever a hook would say of it, and nothing may be left running in the background.
 const QUIET_SETTINGS = [
@@ -62,7 +62,9 @@ export class Branches {
 
   /** Moves a branch only if it is still at `from`. With null, creates it only if there is none. */
   async move(branch: string, from: string | null, to: string): Promise<void> {
-    await this.#git(["update-ref", refOf(branch), to, from ?? ""]);
+    // A branch that was to be created may have been there before.
+    const isDone = async (): Promise<boolean> => from !== null && (await this.tipOf(branch)) === to;
+    await this.#git(["update-ref", refOf(branch), to, from ?? ""], undefined, { isDone });
   }
 
   /** Clears the lock that a killed git leaves. Only for a branch that nothing else writes to. */
@@ -108,7 +110,8 @@ export class Branches {
   ): Promise<{ path: string; isRepository: boolean }[]> {
     const format = ["--raw", "-z", "--no-renames", "--no-relative", "--no-textconv", "--ignore-submodules=none"];
     const filter = lines === undefined ? [] : [`-G${lines}`];
-    const parts = fields(await this.#git(["diff", ...format, ...filter, `${other}...${commit}`, "--"]));
+    const diff = ["diff", ...format, ...filter, `${other}...${commit}`, "--"];
+    const parts = fields(await this.#git(diff, undefined, { mayAsk: mayAskForFiles(this.repository) }));
     return parts.flatMap((modes, index) =>
       index % 2 ? [] : { path: parts[index + 1] ?? "", isRepository: modes.split(" ")[1] === SUBMODULE_MODE },
     );
@@ -137,9 +140,8 @@ export class Branches {
     return turn;
   }
 
-  async #git(args: readonly string[], input?: string): Promise<string> {
-    const mayAsk = args[0] === "diff" && mayAskForFiles(this.repository);
-    return (await runGitForBytes(this.repository.folder, [...this.settings, ...args], input, { mayAsk })).toString();
+  async #git(args: readonly string[], input?: string, extras?: GitExtras): Promise<string> {
+    return (await runGitForBytes(this.repository.folder, [...this.settings, ...args], input, extras)).toString();
   }
 }
 

@@ -22,6 +22,8 @@ export interface GitExtras {
   mayAsk?: boolean | undefined;
   /** It may take long, and no saving of work waits for it. So Ctrl-C ends it for good. */
   isDispensable?: boolean | undefined;
+  /** Asked before a git that a signal ended is run again. A shutdown signals every process, detached or not. */
+  isDone?: (() => Promise<boolean>) | undefined;
 }
 
 /** Runs git without a shell and gives its output. Paths are never read as globs, and reads leave the index alone. */
@@ -59,7 +61,7 @@ function attempt(call: Call, earlier: number): Promise<Buffer> {
       const said = Buffer.concat(stderr).toString();
       if (status === 0) call.onWarnings?.(said);
       if (status === 0) resolve(Buffer.concat(stdout));
-      else if (earlier < repeatsAfter(signal, call, detached)) resolve(attempt(call, earlier + 1));
+      else if (earlier < repeatsAfter(signal, call, detached)) resolve(repeatUnlessDone(call, earlier + 1));
       else if (HALF_MADE_WORKTREE.test(said) && earlier < MOST_REPEATS)
         setTimeout(() => resolve(attempt(call, earlier + 1)), 50);
       else {
@@ -70,6 +72,10 @@ function attempt(call: Call, earlier: number): Promise<Buffer> {
     // A git that stops reading has failed, and its exit says why.
     git.stdin?.on("error", () => {}).end(input);
   });
+}
+
+async function repeatUnlessDone(call: Call, earlier: number): Promise<Buffer> {
+  return (await call.isDone?.()) ? Buffer.alloc(0) : attempt(call, earlier);
 }
 
 /**
