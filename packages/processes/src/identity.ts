@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { readFileSync, readlinkSync } from "node:fs";
+import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { hostname } from "node:os";
 
 /** This process's id, its machine and when it started. No other process ever has the same. */
@@ -21,6 +21,16 @@ export function isRunning(identity: string): boolean | null {
   return start === null || claimedStart === "0" || start === claimedStart;
 }
 
+/** Those of all the processes that can be seen, as one text. Empty on Windows. */
+export function commandLines(): string {
+  if (process.platform === "win32") return "";
+  if (process.platform !== "linux") return ps("-axww", "-o", "command=");
+  return readdirSync("/proc")
+    .filter((name) => /^\d+$/.test(name))
+    .map((pid) => orEmpty(() => readFileSync(`/proc/${pid}/cmdline`, "utf8")).replaceAll("\0", " "))
+    .join("\n");
+}
+
 /** Tells a process from a later one with its id, and from its own unreaped remains. Null if the system will not say. */
 function startOf(pid: number): string | null {
   if (process.platform === "linux") {
@@ -31,10 +41,13 @@ function startOf(pid: number): string | null {
     return fields[0] ? digest([fields[19], fields[0].startsWith("Z")]) : null;
   }
   if (process.platform === "win32") return null;
-  const env = { PATH: "/bin:/usr/bin", TZ: "UTC", LC_ALL: "C" };
-  const { stdout } = spawnSync("ps", ["-o", "state=", "-o", "lstart=", "-p", String(pid)], { encoding: "utf8", env });
-  const [state, ...start] = (stdout ?? "").trim().split(/\s+/);
+  const [state, ...start] = ps("-o", "state=", "-o", "lstart=", "-p", String(pid)).trim().split(/\s+/);
   return state ? digest([start, state.startsWith("Z")]) : null;
+}
+
+function ps(...args: string[]): string {
+  const env = { PATH: "/bin:/usr/bin", TZ: "UTC", LC_ALL: "C" };
+  return spawnSync("ps", args, { encoding: "utf8", env, maxBuffer: Number.POSITIVE_INFINITY }).stdout ?? "";
 }
 
 function machineId(): string {

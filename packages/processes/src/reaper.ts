@@ -1,49 +1,72 @@
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import { commandLines, isRunning, ownIdentity } from "./identity.ts";
 
-/** How long a process can outlive a Squad that was killed. */
-export const ORPHAN_LIFE_MS = 1000;
+/** Far longer than a reaper takes, so that only one that is stuck is given up on. */
+const PATIENCE_MS = 30_000;
 
 // Reads lines of "<id> <parent> <group> <state> [command and environment]", and of "/proc/<id>/environ" for those that
 // hold the mark. Prints the living processes that are marked, known or in the group, with all their descendants, each
 // after its parent.
+//
+// A scan is no snapshot, so it fails if it may have missed one:
+// - A member is new or running, or some process ended before it was read. Either may have forked since the listing.
+// - A process that is younger than the reaper may be an orphan, as its parent is one of Squad's ancestors. Its mark
+//   cannot be read in the middle of an exec.
+// - It is the first by `ps`, which gives too little to tell.
 const FAMILY = `
-function show(id) { if ((id in parent) && (id in mine) && !shown[id]++) { show(parent[id]); print id } }
-BEGIN { split(known, ids); for (i in ids) mine[ids[i]] }
+function show(id) { if ((id in parent) && (id in mine) && !shown[id]++) { show(parent[id]); if (state[id] !~ /^Z/) print id } }
+BEGIN { split(known, ids); for (i in ids) { mine[ids[i]]; old[ids[i]] } }
+/^gone$/ { unsure = 1; next }
 /^\\/proc/ { split($0, part, "/"); mine[part[3]]; next }
-/^[0-9]+ \\(/ { id = $1; sub(/.*\\) /, ""); $0 = id " " $2 " " $3 " " $1 }
-$4 !~ /^Z/ { parent[$1] = $2; if ($3 == group || index($0, "SQUAD_PROCESS_" mark "=")) mine[$1] }
+/^[0-9]+ \\(/ { id = $1; sub(/.*\\) /, ""); born[id] = $20 + 0; $0 = id " " $2 " " $3 " " $1 }
+{ parent[$1] = $2; state[$1] = $4; if ($3 == group || index($0, "SQUAD_PROCESS_" mark "=")) mine[$1] }
 END {
   do { grew = 0; for (id in parent) if (!(id in mine) && (parent[id] in mine)) { mine[id]; grew = 1 } } while (grew)
-  for (id in parent) show(id)
+  for (id = parent[self]; (id in parent) && !(id in above); id = parent[id]) above[id]
+  delete above[squad]; above[1]
+  for (id in parent) {
+    show(id)
+    if (id in mine) { if (!(id in old) || state[id] ~ /^R/) unsure = 1 }
+    else if ((id in born) && born[id] >= born[self] && id != self && (parent[id] in above)) unsure = 1
+  }
+  exit (unsure || (try == 1 && !(self in born)))
 }`;
 
 // The loop that reads ends when Squad's end of the pipe closes, which even `kill -9` cannot prevent.
 // All are suspended before any is ended, or a script could see its command end and run the next one. Parents are
 // suspended first, as a shell with job control would go on from that too. They are woken last, as the system hangs up
-// on a suspended group that loses its parent.
-const SCRIPT = `mark=$1 program=$2 group=none grace=0.6
+// on a suspended group that loses its parent. It takes two sure scans to know that all are suspended: one sees that
+// none is still forking, and the next that none had.
+const SCRIPT = `squad=\${1%%-*} mark=$2 program=$3 group=none grace=0.6 left= tries='1 2 3 4 5 6 7 8 9 10'
 while read -r name value; do case $name in group) group=$value;; grace) grace=$value;; esac; done
 family() {
   if [ -r /proc/self/environ ]; then
-    grep -lsF "SQUAD_PROCESS_$mark=" /proc/[0-9]*/environ; grep -ahs '' /proc/[0-9]*/stat
+    grep -lsF "SQUAD_PROCESS_$mark=" /proc/[0-9]*/environ; grep -ahs '' /proc/[0-9]*/stat || echo gone
   else
     ps -axEww -o pid= -o ppid= -o pgid= -o state= -o command=
-  fi | awk -v mark="$mark" -v group="$group" -v known="$*" "$program"
+  fi | awk -v mark="$mark" -v group="$group" -v known="$*" -v self=$$ -v squad="$squad" -v try="$try" "$program"
+}
+any_left() {
+  for try in $tries; do left=$(family $left) || [ -n "$left" ] && break; done
+  [ -n "$left" ]
 }
 end_with() {
-  kill -s STOP $left; left=$(family $left); kill -s STOP $left
+  kill -s STOP $left
+  for try in $tries; do left=$(family $left) && left=$(family $left) && break; kill -s STOP $left; done
   kill -s "$1" $left
   reversed=; for id in $left; do reversed="$id $reversed"; done
   kill -s CONT $reversed
 }
-left=$(family)
-[ -n "$left" ] || exit 0
+any_left || exit 0
 end_with TERM
 sleep "$grace" & timer=$!
-while left=$(family $left); [ -n "$left" ] && kill -0 $timer; do sleep 0.02; done
+while any_left && kill -0 $timer; do sleep 0.02; done
 kill $timer
-for round in 1 2 3 4 5; do [ -n "$left" ] || break; end_with KILL; left=$(family $left); done`;
+for round in 1 2 3 4 5; do [ -n "$left" ] || break; end_with KILL; any_left; done`;
+
+let owner: string | undefined;
 
 /** Ends a family of processes when asked to, or when this process dies. */
 export interface Reaper {
@@ -58,7 +81,8 @@ export interface Reaper {
 /** A process group is not enough: agents' programs give each command a group or a session of its own. */
 export function startReaper(): Reaper {
   const id = randomUUID().replaceAll("-", "");
-  const watcher = spawn("/bin/sh", ["-c", SCRIPT, "squad-reaper", id, FAMILY], {
+  owner ??= ownIdentity();
+  const watcher = spawn("/bin/sh", ["-c", SCRIPT, "squad-reaper", owner, id, FAMILY], {
     cwd: "/",
     detached: true,
     stdio: ["pipe", "ignore", "ignore"],
@@ -75,4 +99,12 @@ export function startReaper(): Reaper {
       await ended;
     },
   };
+}
+
+/** Waits for the reapers of every Squad that was killed. Until they are done, its workers may still be writing. */
+export async function orphansEnded(): Promise<void> {
+  const deadline = performance.now() + PATIENCE_MS;
+  const isOrphaned = ([, owner = ""]: string[]): boolean => isRunning(owner) === false;
+  while ([...commandLines().matchAll(/squad-reaper (\d+-\w+-\w+)/g)].some(isOrphaned) && performance.now() < deadline)
+    await sleep(50);
 }

@@ -1,6 +1,7 @@
 import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { fileURLToPath } from "node:url";
-import { describeExit, supervise, superviseShell } from "@squad/processes";
+import { describeExit, orphansEnded, supervise, superviseShell } from "@squad/processes";
 import { build } from "rolldown";
 import { expect, onTestFinished, test } from "vitest";
 import { tempProject } from "#testing";
@@ -54,6 +55,16 @@ test("what a program leaves behind ends with it", async () => {
   expect((await idsIn(project)).filter(isAlive)).toEqual([]);
 });
 
+test("so does a daemon that is still forking when the program ends", async () => {
+  const project = tempProject({
+    ids: "",
+    "daemon.sh": `sh -c 'sh -c "echo \\$\\$ >> ids; exec sleep 60" &' &`,
+  });
+  for (let count = 0; count < 10; count++)
+    await supervise("bash", ["-c", "set -m; sh daemon.sh > /dev/null 2>&1 &"], { cwd: project.root });
+  expect(project.read("ids").split("\n").filter(Boolean).filter(isAlive)).toEqual([]);
+});
+
 test("a daemon can be spared", async () => {
   const project = tempProject({ "hide.cjs": HIDERS });
   await supervise(process.execPath, ["hide.cjs"], { cwd: project.root, spareDaemons: true });
@@ -72,7 +83,7 @@ test("an abort ends every descendant, even one with an empty environment in a se
   expect(ids.filter(isAlive)).toEqual([]);
 });
 
-test("so does kill -9 of the supervisor", async () => {
+test("so does kill -9 of the supervisor, and another process can wait for that", async () => {
   const project = tempProject({ "hide.cjs": HIDERS });
   const input = fileURLToPath(new URL("../src/index.ts", import.meta.url));
   await build({ input, platform: "node", output: { file: project.path("processes.cjs"), format: "cjs" } });
@@ -80,7 +91,9 @@ test("so does kill -9 of the supervisor", async () => {
   const supervisor = spawn(process.execPath, ["-e", program], { cwd: project.root });
   const ids = await idsIn(project);
   supervisor.kill("SIGKILL");
-  await expect.poll(() => ids.filter(isAlive), PATIENT).toEqual([]);
+  await once(supervisor, "exit");
+  await orphansEnded();
+  expect(ids.filter(isAlive)).toEqual([]);
 });
 
 // Each copy is one more chance for a process to see another end before it is told to end itself.
@@ -103,6 +116,17 @@ test.each([
   };
   await superviseShell(script, { cwd: project.root, signal: stopping.signal, onStdout, onStderr: () => {} });
   expect({ started, wentOn: project.has("after") }).toEqual({ started: COPIES, wentOn: false });
+});
+
+test("nor does one that was started during the stop", async () => {
+  const project = tempProject();
+  const keepStarting = (script) => `for i in $(seq 15); do { ${script}; } & sleep 0.005; done; wait`;
+  const script = `sleep 600 | { exec 3<&0; ${keepStarting(`echo; ${keepStarting("read -r line <&3; : > after")}`)}; }`;
+  for (let count = 0; count < 10; count++) {
+    const stopping = new AbortController();
+    await superviseShell(script, { cwd: project.root, signal: stopping.signal, onStdout: () => stopping.abort() });
+  }
+  expect(project.has("after")).toBe(false);
 });
 
 test("a child in a process group of its own gets to clean up, even if it was suspended", async () => {

@@ -1,7 +1,6 @@
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Branches } from "@squad/git";
-import { ORPHAN_LIFE_MS } from "@squad/processes";
+import { orphansEnded } from "@squad/processes";
 import type { StoredRun } from "@squad/registry";
 import { type RunState, type RunStep, taskOf } from "@squad/run";
 import { branchOfTask, mergesAmong, openWorkspace, type Workspace } from "@squad/run/internal";
@@ -37,7 +36,7 @@ export async function recover(setting: RunSetting, stored: StoredRun): Promise<v
   const { team, places, branches } = setting;
   const { name } = stored;
   const before = await team.store.read((reader) => readRun(reader, name));
-  if (before.endedAt === null) await sleep(ORPHAN_LIFE_MS);
+  await orphansEnded();
   for (const branch of [before.branch, ...before.tasks.map((task) => branchOfTask(before, task))])
     branches.unlock(branch);
   const workspace = await workspaceOf(setting, name);
