@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Repository } from "@squad/git";
-import { isRunning, ownIdentity } from "@squad/processes";
+import { isRunning, orphansEnded, ownIdentity } from "@squad/processes";
 import { openWorkspace, type ScratchCheckout, type Workspace } from "@squad/run/internal";
 import * as v from "valibot";
 import type { Context } from "../context.ts";
@@ -37,6 +37,7 @@ export async function inDraftWorktree<T>(
     const [, owner] = NAME.exec(name) ?? [];
     const left = join(draftsFolder, name);
     if (!owner || isRunning(owner) !== false || !existsSync(join(left, "worktrees"))) continue;
+    await orphansEnded();
     keepUnfinished(left);
     await (await open(left)).recover();
     context.onWarning?.(`An earlier draft did not end. What it wrote is in ${left}`);

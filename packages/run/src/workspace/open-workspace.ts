@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { openBranches, type Repository } from "@squad/git";
 import { deleteMerged, gitVersionProblem, openSigner, readDiff } from "@squad/git/internal";
+import { orphansEnded } from "@squad/processes";
 import { AgentCheckout } from "./agent-worktree.ts";
 import { Checkout } from "./checkout.ts";
 import { CheckoutWatch } from "./checkout-watch.ts";
@@ -81,6 +82,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     },
 
     async recover(firstRelease): Promise<void> {
+      await orphansEnded();
       if (firstRelease) await adopt(context, firstRelease);
       await closeLeft(WorktreeRecord.namesIn(options.runFolder).map((name) => Checkout.recall(context, name)));
       WorktreeRecord.tidy(options.runFolder);

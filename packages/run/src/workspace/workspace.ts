@@ -185,7 +185,7 @@ export interface Workspace {
   withScratch<T>(commit: string, use: (checkout: ScratchCheckout) => Promise<T>, watch?: CommandWatch): Promise<T>;
   /** Deletes each task's branch if `merge` holds all of it, and else warns. */
   retire(tasks: readonly Pick<TaskPlace, "id" | "branch">[], merge: string): Promise<void>;
-  /** Commits what a killed run left in its worktrees, and removes them. Call it first, once that run's workers have ended. */
+  /** Commits what a killed run left in its worktrees, once its workers have ended, and removes them. Call it first. */
   recover(firstRelease?: FirstReleaseRun): Promise<void>;
   /** Saves what is unsaved and removes the worktrees. False if one is kept, as it holds what no branch does. */
   close(): Promise<boolean>;

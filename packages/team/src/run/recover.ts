@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Branches } from "@squad/git";
 import { orphansEnded } from "@squad/processes";
 import type { StoredRun } from "@squad/registry";
@@ -12,6 +13,9 @@ import type { RemoteRunOptions } from "./remote-agents.ts";
 import type { RunPlaces } from "./run-options.ts";
 import { writableRuns } from "./run-store.ts";
 import { dataOf, readRun } from "./stored-runs.ts";
+
+/** A git command outlives the Squad that started it, and needs its locks until it is done. */
+const GIT_STEP_MS = 1000;
 
 /** What all parts of starting a run share. */
 export interface RunSetting {
@@ -36,7 +40,7 @@ export async function recover(setting: RunSetting, stored: StoredRun): Promise<v
   const { team, places, branches } = setting;
   const { name } = stored;
   const before = await team.store.read((reader) => readRun(reader, name));
-  await orphansEnded();
+  await Promise.all([orphansEnded(), before.endedAt === null && sleep(GIT_STEP_MS)]);
   for (const branch of [before.branch, ...before.tasks.map((task) => branchOfTask(before, task))])
     branches.unlock(branch);
   const workspace = await workspaceOf(setting, name);
