@@ -89,7 +89,7 @@ describe("in one runtime", () => {
   });
 
   test("stopping at any moment leaves the session usable", async () => {
-    for (const delay of [0, 2, 10, 30]) {
+    for (const delay of [0, 1, 2, 3, 5, 10, 30]) {
       const stop = new AbortController();
       const asked = t.ask("@dev go", () => ({ hang: true }), stop.signal);
       await pause(delay);

@@ -52,12 +52,15 @@ export class Conversation {
       if (!session) return;
       this.turn = turn;
       // Not `sendAndWait`: it settles before the session is idle, and its timeout leaves the agent working.
-      const idle = session.send({ prompt }).then(() => turn.idle);
+      const sent = session.send({ prompt });
+      const idle = sent.then(() => turn.idle);
       await Promise.race([idle, cutShort]);
       // A correction that a failed turn left unread would start the model with no one to watch it.
       if (turn.unreadCorrections.length > 0) turn.end();
       if (!turn.signal.aborted || runtime.ended.aborted) return;
-      if (!(await succeedsWithin(ABORT_PATIENCE_MS, Promise.all([halt(session), idle])))) await runtime.kill();
+      // An abort that overtook the prompt would do nothing.
+      const halted = sent.then(() => halt(session));
+      if (!(await succeedsWithin(ABORT_PATIENCE_MS, Promise.all([halted, idle])))) await runtime.kill();
       else if (turn.fault?.code === "unmasked-error" && turn.lastStep) {
         await session.rpc.history.truncate({ eventId: turn.lastStep });
       }
