@@ -15,14 +15,14 @@ export async function independentCommits({ folder }: Repository, commits: readon
   return unique.filter((commit) => heads.includes(commit));
 }
 
-/** The history of `commit` that none of `heads` contains. */
+/** The history of `commit` that none of `heads` contains. Empty if there is no such commit. */
 export async function commitsBeyond(
   { folder }: Repository,
   commit: string,
   heads: readonly string[],
 ): Promise<string[]> {
   const range = ["--end-of-options", commit, ...heads.map((head) => `^${head}`), "--"];
-  return (await runGit(folder, ["rev-list", ...range])).split("\n").slice(0, -1);
+  return (await runGit(folder, ["rev-list", "--ignore-missing", ...range])).split("\n").slice(0, -1);
 }
 
 /** What `commit` changed since it parted from `base`, as a patch that the user's diff settings do not alter. */

@@ -78,3 +78,62 @@ test("a task that found nothing to change in such work looks again", async () =>
   const { branch } = await run(worker(AMEND, later), AHEAD);
   expect(filesOn(branch)).toEqual(["README.md", "a", "b"]);
 });
+
+test("a task whose change the mend already holds is merged, with no further work", async () => {
+  const { run, starts } = await projectToRun({ a: "a wrong", b: "a < a" });
+  const later = 'b) echo b >> a; touch "$OUT/built";;';
+  const { byId } = await run(worker(`echo b >> a; git add a; ${AMEND}`, later), AHEAD);
+  expect(byId.b).toMatchObject({
+    status: "merged",
+    notes: expect.arrayContaining([expect.stringContaining("already has")]),
+  });
+  expect(starts()).toEqual(["a", "b", "a"]);
+});
+
+test("a worker is never at work on a task that the log has as finished, which a resume would merge", async () => {
+  const { run } = await projectToRun({ a: "a wrong", b: "a b < a" });
+  const later = 'b) if [ -e b ]; then echo SQUAD-QUESTION: Which; else echo b | tee b >> a; touch "$OUT/built"; fi;;';
+  const finishedWhenAsked = [];
+  let wasFinished = false;
+  await run(worker(`echo mended > a; git add a; ${AMEND}`, later), {
+    ...AHEAD,
+    onLogEvent(event, { tasks }) {
+      if (event.type === "attempt-started") wasFinished = tasks.find(({ id }) => id === event.task).isFinished;
+      if (event.type === "asked") finishedWhenAsked.push(wasFinished);
+    },
+  });
+  expect(finishedWhenAsked).toEqual([false]);
+});
+
+test("a file that git ignored stays out, though the rule went with the prerequisite", async () => {
+  const { run, repo, filesOn } = await projectToRun({ a: "a wrong .gitignore", b: "b < a" });
+  const script = `case $T in
+    a) if [ -e a ]; then git rm -q .gitignore; ${AMEND}; else touch a wrong; echo .env > .gitignore; fi;;
+    b) echo b > b; echo KEY > .env; touch "$OUT/built";; esac`;
+  const { branch } = await run(script, AHEAD);
+  expect([filesOn(branch), repo.read(".git/squad/runs/epic/2-b.ignored/.env")]).toEqual([
+    ["README.md", "a", "b"],
+    "KEY\n",
+  ]);
+});
+
+test("a worker that merged the rewritten prerequisite by itself leaves the old one behind too", async () => {
+  const { run, filesOn, show } = await projectToRun({ a: "a wrong", b: "b < a" });
+  const later = `b) echo b > b; git add b; git commit -qm b; touch "$OUT/built"
+    until git cat-file -e squad/epic:a; do sleep 0.05; done
+    git merge --no-edit squad/epic || { echo mended > a; git commit -qam Merge; };;`;
+  const { branch } = await run(worker(`echo mended > a; git add a; ${AMEND}`, later), AHEAD);
+  expect([filesOn(branch), show(branch, "a")]).toEqual([["README.md", "a", "b"], "mended\n"]);
+});
+
+test("a worktree with changes in a submodule is kept, and the task is carried over in another", async () => {
+  const { run, repo, filesOn, warnings } = await projectToRun({ a: "a wrong", b: "b < a" });
+  repo.git("clone", "-q", ".", "../library");
+  repo.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", repo.path("../library"), "library");
+  repo.commit();
+  const later = `b) echo b | tee b > library/built; touch "$OUT/built"; ${until("mending")};;`;
+  const setup = "git -c protocol.file.allow=always submodule update --init -q";
+  const { branch } = await run(worker(`touch "$OUT/mending"; ${AMEND}`, later), { ...AHEAD, setup });
+  expect(filesOn(branch)).toEqual([".gitmodules", "README.md", "a", "b", "library"]);
+  expect(warnings.join("\n")).toMatch(/is kept: .*library/);
+});

@@ -104,25 +104,27 @@ export async function performAttempt(
 
   log.heading(`attempt ${attempt}, by ${agent}`);
   watch.onActivity(null);
-  const reply: WorkerReply =
-    request.isFinished && beginning.continues && beginning.conflicts.length === 0
-      ? { failure: null, interrupted: false, limit: null, markers: readMarkers(""), output: "", usage: null }
-      : await callWorker(tools.worker, {
-          ...{ task: task.id, agent, attempt, signal, log, timeout: tools.timeout },
-          folder: worktree.folder,
-          environment: worktree.environment(),
-          prompt: [request.prompt, describeFolder(beginning, prepared)].filter(Boolean).join("\n"),
-          promptFile: `${stem}.prompt.md`,
-          session: request.session ?? undefined,
-          onActivity: watch.onActivity,
-          onSession: watch.onSession,
-        });
+  const isOnlyJudged = request.isFinished && beginning.continues;
+  const reply: WorkerReply = isOnlyJudged
+    ? { failure: null, interrupted: false, limit: null, markers: readMarkers(""), output: "", usage: null }
+    : await callWorker(tools.worker, {
+        ...{ task: task.id, agent, attempt, signal, log, timeout: tools.timeout },
+        folder: worktree.folder,
+        environment: worktree.environment(),
+        prompt: [request.prompt, describeFolder(beginning, prepared)].filter(Boolean).join("\n"),
+        promptFile: `${stem}.prompt.md`,
+        session: request.session ?? undefined,
+        onActivity: watch.onActivity,
+        onSession: watch.onSession,
+      });
   watch.onWorked?.();
   const message = `${subjectOf(task.title)}\n\nTask ${task.id}, by ${agent}`;
   let saved = await worktree.save({ message, ownBox: tools.ownBox });
   const { ignored, notes } = saved;
   const scope = checkScope(task.files, saved.changed, { ...tools, rivals: watch.rivals, strict: request.strictScope });
-  let outcome = outcomeOfWorker(reply, saved);
+  // Such conflicts get an attempt of their own, or a kill in the middle of it would pass for finished work.
+  const hasConflicts = isOnlyJudged && beginning.conflicts.length > 0;
+  let outcome = hasConflicts ? sentBack(setbacks.conflict(beginning.conflicts)) : outcomeOfWorker(reply, saved);
   if (!outcome && scope.refused.length > 0) {
     saved = await worktree.putBack(scope.refused.map(({ file }) => file));
     outcome = sentBack(setbacks.scope(scope.refused, `${stem}.refused`));
@@ -159,7 +161,7 @@ function outcomeOfWorker(reply: WorkerReply, saved: SavedWork): AttemptOutcome |
 }
 
 function outcomeOfWork(
-  { task, verifies, isFinished }: AttemptRequest,
+  { task, verifies, isFinished, holdsWork }: AttemptRequest,
   reply: WorkerReply,
   saved: SavedWork,
   declares: Declares,
@@ -181,6 +183,7 @@ function outcomeOfWork(
     if (task.files.length > 0 && !changed.some((file) => declares(task.files, file))) return delivered(offTarget);
     return delivered(isUnconfirmed ? "Its last attempt changed nothing, so all of this is from an earlier one." : null);
   }
+  if (isFinished && holdsWork) return delivered("The work under it already has all of its changes.");
   if (noChange !== null)
     return delivered(`It changed nothing: ${(noChange || "no reason was given").replace(/(?<=[\p{L}\p{N}])$/u, ".")}`);
   if (isCheck(task.title)) {

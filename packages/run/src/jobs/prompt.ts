@@ -72,7 +72,7 @@ export function describeFolder(
     conflicts.length > 0 &&
       `## Conflicts to resolve\nNewer work was merged into your folder, and these files conflict:\n${fenced(conflicts.join("\n"))}`,
     unmarked.length > 0 &&
-      `Git leaves no markers in these. Each must be written anew, with both sides' changes:\n${fenced(unmarked.join("\n"))}`,
+      `Git leaves no markers in these. Each must be written anew, with both sides' changes, or deleted if it should go:\n${fenced(unmarked.join("\n"))}`,
     setupFailure &&
       `## The folder is not ready\nThe ${setupFailure.step} command ${setupFailure.cause} If earlier work is the cause, mend it.\n${fenced(output)}`,
   ]);

@@ -92,7 +92,7 @@ export const setbacks = {
     setback(
       "conflict",
       `The conflict in ${someOf(files)} is still open.`,
-      "Git leaves no markers in such a file. Write it anew, with what both sides meant.",
+      "Git leaves no markers in such a file. Write it anew, with what both sides meant, or delete it if it should go.",
     ),
 
   verify: (step: string, how: string, output: string): Setback =>

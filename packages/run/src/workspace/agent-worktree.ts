@@ -58,9 +58,12 @@ export class AgentCheckout implements AgentWorktree {
     watch.signal?.throwIfAborted();
     const userCheckout = this.watch.snapshot();
     context.branches.unlock(task.branch);
+    const isUndermined = await holdsWithdrawnWork(context, `refs/heads/${task.branch}`, under, onto);
+    // Its branch must be rewritten, so a folder that holds more than the branch is kept, and another is used.
+    const needsNewFolder = isUndermined && Boolean(this.#lastSave?.unsaved.length);
     const [heads, contents] = await Promise.all([
       independentCommits(context.options.repository, onto),
-      this.#settle(task),
+      this.#settle(needsNewFolder ? null : task),
     ]);
     if (!this.#isMade) {
       this.#isMade = true;
@@ -72,8 +75,7 @@ export class AgentCheckout implements AgentWorktree {
     const holdsTask = own !== null && (await holdsFilesOf(checkout, task, own.commit));
     // What only the folder holds would not outlast a merge, so the worker deals with that first.
     const holdsUnsaved = holdsTask && Boolean(this.#lastSave?.unsaved.length);
-    let earlier = own ?? (under.length > 0 ? await worktree.readBranch(task.branch) : null);
-    const isUndermined = earlier !== null && (await holdsWithdrawnWork(context, earlier.commit, under, heads));
+    let earlier = own;
     const isUpToDate = async (...commits: string[]): Promise<boolean> =>
       !isUndermined && containAll(checkout, commits, heads);
     let position: Position;
@@ -89,7 +91,7 @@ export class AgentCheckout implements AgentWorktree {
       const base = await joinCommits(checkout, heads);
       if (typeof base !== "string") return { kind: "bases-conflict", files: this.#inProject(base) };
       // Most tasks have no branch yet, so git is asked about one only if it cannot be cut.
-      const isNew = !earlier && (await worktree.startBranch(task.branch, base));
+      const isNew = !own && (await worktree.startBranch(task.branch, base));
       if (!isNew) earlier ??= await worktree.readBranch(task.branch);
       if (isNew) position = { base, start: base, conflicts: [], hasMoved: true };
       else if (earlier && isUndermined) position = await transplant(checkout, task, earlier, under, base);
@@ -110,6 +112,7 @@ export class AgentCheckout implements AgentWorktree {
     // No save may follow, and the next attempt may need the branch in another worktree.
     if (setupFailure) await worktree.detach(start);
     if (earlier && !holdsTask) this.#loose = new Set(await new TaskCopies(context, task, top).restore());
+    if (hasMoved) await this.#keepLooseOut();
     // A conflict that install has written over, as npm does with its lockfile, is still the worker's to resolve.
     for (const path of open) preparation.made.delete(path);
     const continues = earlier !== null;
@@ -175,6 +178,14 @@ export class AgentCheckout implements AgentWorktree {
   async close(): Promise<void> {
     await this.#settle(null);
     await this.#replace({ keep: false });
+  }
+
+  /** An earlier attempt's ignored file, such as `.env`, must not be committed because others' work lost the rule. */
+  async #keepLooseOut(): Promise<void> {
+    if (this.#loose.size === 0) return;
+    const { worktree, preparation, top } = this.#checkout;
+    for (const path of (await worktree.survey()).untracked)
+      if (this.#loose.delete(path)) preparation.made.set(path, stampOf(join(top, path)));
   }
 
   async #save(holding: Holding, options: SaveOptions): Promise<Save> {

@@ -32,17 +32,19 @@ export async function containAll(
   return (await Promise.all(answers)).every(Boolean);
 }
 
-/** One commit that holds all of the given ones, or the files in which they conflict. */
+/** One commit that holds all of the given ones, or the files in which they conflict, unless it is to keep those. */
 export async function joinCommits(
   checkout: Checkout,
   [first = "", ...others]: readonly string[],
+  { keepsConflicts = false } = {},
 ): Promise<string | string[]> {
   const { worktree, context } = checkout;
   let joined = first;
   if (others.length > 0) await worktree.switchTo({ commit: first });
   for (const other of others) {
     const conflicts = await checkout.merge(other);
-    if (conflicts.length > 0) return conflicts;
+    if (conflicts.length > 0 && !keepsConflicts) return conflicts;
+    await worktree.stage(conflicts);
     const tree = await worktree.writeTree({ adding: false });
     joined = await context.branches.commit(tree, [joined, other], "Join the work that a task builds on");
     await worktree.detach(joined);

@@ -60,7 +60,7 @@ async function formerBaseOf(checkout: Checkout, commit: string, under: readonly 
   const { branches } = checkout.context;
   const isHeld = await Promise.all(under.map((each) => branches.isAncestor(each, commit)));
   const held = under.filter((_, at) => isHeld[at]);
-  const joined = await joinCommits(checkout, await independentCommits(branches.repository, held));
-  if (typeof joined === "string") return joined;
-  throw new Error(`The work that it was built on conflicts in ${joined[0]}, so its own changes cannot be told apart.`);
+  const heads = await independentCommits(branches.repository, held);
+  // They conflict if the worker has merged a rewritten prerequisite by itself. Git's own merge bases keep markers too.
+  return (await joinCommits(checkout, heads, { keepsConflicts: true })) as string;
 }
