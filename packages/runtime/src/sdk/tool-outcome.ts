@@ -39,6 +39,11 @@ export function outcomeOf(
   };
 }
 
+/** The id of the shell that a tool's result says is still running. */
+export function backgroundShellIn(content: string): string | undefined {
+  return /<command [^\n]*?shellId: ([^\s>]+)/.exec(SHELL_NOTE.exec(content)?.[0] ?? "")?.[1];
+}
+
 /** The runtime's own names files by their whole paths. */
 function patchOf(detail: string, folder: string, mask: Mask): string {
   const prefix = `${folder.replaceAll("\\", "/").replace(/^\//, "")}/`;

@@ -2,9 +2,12 @@ import { setMaxListeners } from "node:events";
 import type { SessionEvent } from "@github/copilot-sdk";
 import type { Coordinator } from "@squad/config";
 import { briefly, type Endpoint, modelFault, silence, stepLimit, type TurnFault } from "./faults.ts";
+import { backgroundShellIn } from "./tool-outcome.ts";
 
 // Before its first model call a session may still be starting its MCP servers.
 const START_PATIENCE_MS = 90_000;
+// When a background command ends, `session.idle` can come just before the notice that starts the model again.
+const NOTICE_PATIENCE_MS = 2000;
 const PROGRESS = /^(assistant\.|model\.|tool\.execution_(start|complete)|session\.compaction)/; // The SDK's types lack the first, so the start of the reply stands in if it does not come.
 const MODEL_CALLED = ["model.call_start", "assistant.message_start"];
 
@@ -38,6 +41,9 @@ export class Turn {
   private hasBegun = false;
   private isIdle = false;
   private answered = false;
+  /** The shells that went to the background, and whose end the model has not been told. */
+  private readonly backgroundShells = new Set<string>();
+  private noticeTimer: NodeJS.Timeout | undefined;
   private lastFailure: string | undefined;
   private timer: NodeJS.Timeout | undefined;
   private onHalted = (): void => {};
@@ -105,7 +111,11 @@ export class Turn {
         this.hasBegun = true;
         break;
       }
+      case "system.notification":
+        clearTimeout(this.noticeTimer);
+        break;
       case "assistant.turn_start":
+        clearTimeout(this.noticeTimer);
         this.answered = false;
         this.lastStep = event.id;
         if (++this.steps > this.limits.maxSteps) this.end(stepLimit(this.limits.maxSteps));
@@ -125,9 +135,15 @@ export class Turn {
         this.parts = [];
         this.runningTools.add(event.data.toolCallId);
         break;
-      case "tool.execution_complete":
-        this.runningTools.delete(event.data.toolCallId);
+      case "tool.execution_complete": {
+        const { toolCallId, result } = event.data;
+        this.runningTools.delete(toolCallId);
+        const shell = backgroundShellIn(result?.content ?? "");
+        if (shell) this.backgroundShells.add(shell);
+        for (const part of result?.contents ?? [])
+          if (part.type === "shell_exit") this.backgroundShells.delete(part.shellId);
         break;
+      }
       case "model.call_failure": {
         const { statusCode, errorMessage = "no reply" } = event.data;
         const failure = statusCode && statusCode >= 400 ? `HTTP ${statusCode}` : briefly(errorMessage);
@@ -143,11 +159,17 @@ export class Turn {
       case "session.idle":
         // One that comes before the turn has begun is left over from an aborted one.
         if (!this.hasBegun && !this.fault) break;
-        // A correction that came at the last moment starts the model again.
-        if (this.unreadCorrections.length === 0 || this.isOver) this.onIdle();
+        if (this.backgroundShells.size > 0 && !this.isOver)
+          this.noticeTimer = setTimeout(() => this.settle(), NOTICE_PATIENCE_MS);
+        else this.settle();
         break;
     }
     if (PROGRESS.test(event.type)) this.restartTimer();
+  }
+
+  private settle(): void {
+    // A correction that came at the last moment starts the model again.
+    if (this.unreadCorrections.length === 0 || this.isOver) this.onIdle();
   }
 
   /** A delegation or a question to the user is a running tool too, so the timer rests for all three. */
